@@ -1,0 +1,47 @@
+/* A command is one file with one option table, which drives both its parsing and its help. */
+#pragma once
+
+#include <stddef.h>
+#include <stdio.h>
+
+#include "base/error.h"
+#include "base/words.h"
+
+enum option_kind {
+    OPTION_SWITCH, /* bool */
+    OPTION_TEXT,   /* const char *, NULL if absent; giving it twice is an error */
+    OPTION_LIST,   /* struct words */
+};
+
+struct option_spec {
+    const char *name; /* without the dashes; NULL ends the table */
+    enum option_kind kind;
+    size_t offset;     /* of its field in the command's settings */
+    const char *value; /* how the help shows its value */
+    const char *help;
+};
+
+struct arguments {
+    void *settings;            /* zeroed, then filled from the option table */
+    struct words operands;     /* what was not an option */
+    struct words after_dashes; /* everything after "--" */
+    struct words all;          /* the whole command line */
+    bool help;
+};
+
+struct command {
+    const char *name, *summary;
+    const char *operands; /* how the help shows them */
+    const char *example;
+    const struct option_spec *options;
+    size_t settings_size;
+    bool takes_command; /* otherwise, what follows "--" are more operands */
+    /* A message left in `err` is printed by main. */
+    enum exit_code (*run)(const struct arguments *arguments, struct error *err);
+};
+
+/* argv is the whole command line, with the command's name at index 1. Release even on failure. */
+bool command_parse(const struct command *command, int argc, char **argv, struct arguments *out,
+                   struct error *err);
+void command_release(const struct command *command, struct arguments *arguments);
+void command_print_help(const struct command *command, FILE *out);
