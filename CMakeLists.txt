@@ -35,7 +35,16 @@ function(tare_layer name folder)
 endfunction()
 
 tare_layer(base harness/base PkgConfig::JANSSON PkgConfig::UV PkgConfig::ARCHIVE m)
-tare_layer(cli harness/cli base)
+
+# Each folder under collectors/ reads one kind of file.
+file(GLOB reader_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/collectors collectors/*/*.c)
+list(TRANSFORM reader_sources REPLACE "/.*" "" OUTPUT_VARIABLE readers)
+list(REMOVE_DUPLICATES readers)
+foreach(reader ${readers})
+  tare_layer(${reader} collectors/${reader} base)
+endforeach()
+
+tare_layer(cli harness/cli base ${readers})
 
 add_executable(tare harness/cli/main.c)
 target_link_libraries(tare PRIVATE cli)

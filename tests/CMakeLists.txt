@@ -1,3 +1,5 @@
+include(${CMAKE_CURRENT_SOURCE_DIR}/fuzz/targets.cmake OPTIONAL)
+
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(NOT CMOCKA_FOUND)
   return()
