@@ -1,0 +1,226 @@
+/* Percentiles come from a histogram with 1024 buckets for each doubling of the duration. */
+#include "base/pauses.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/units.h"
+
+#define PRECISION_BITS 10
+#define BUCKET_COUNT ((64 - PRECISION_BITS) << PRECISION_BITS)
+
+struct tally {
+    char cause[PAUSES_CAUSE_BYTES];
+    int64_t collections, pauses, worst_ns;
+    double total_ns; /* a double cannot overflow, and is exact for 100 days of pauses */
+};
+
+struct bucket {
+    int64_t count, longest_ns;
+};
+
+struct pauses {
+    struct tally all;
+    struct tally causes[PAUSES_CAUSE_LIMIT + 1];
+    size_t cause_count;
+    struct bucket buckets[BUCKET_COUNT]; /* only the pages in use become resident */
+};
+
+static const struct {
+    const char *key, *label;
+    int64_t per_mille;
+} percentiles[] = {
+    {"p50_seconds", "median", 500},
+    {"p90_seconds", "p90", 900},
+    {"p99_seconds", "p99", 990},
+    {"p99_9_seconds", "p99.9", 999},
+};
+
+struct pauses *pauses_create(void)
+{
+    return memory_new(1, sizeof(struct pauses));
+}
+
+void pauses_destroy(struct pauses *pauses)
+{
+    free(pauses);
+}
+
+static struct tally *tally_of(struct pauses *pauses, const char *cause)
+{
+    char name[PAUSES_CAUSE_BYTES] = "";
+    for (size_t i = 0; cause && cause[i] && i < sizeof name - 1; i++)
+        name[i] = (char)(cause[i] >= ' ' && cause[i] <= '~' ? cause[i] : '?');
+    for (size_t i = 0; i < pauses->cause_count; i++) {
+        if (strcmp(pauses->causes[i].cause, name) == 0)
+            return &pauses->causes[i];
+    }
+    if (pauses->cause_count > PAUSES_CAUSE_LIMIT)
+        return &pauses->causes[PAUSES_CAUSE_LIMIT];
+    struct tally *tally = &pauses->causes[pauses->cause_count++];
+    snprintf(tally->cause, sizeof tally->cause, "%s",
+             pauses->cause_count > PAUSES_CAUSE_LIMIT ? "(other causes)" : name);
+    return tally;
+}
+
+void pauses_add_collection(struct pauses *pauses, const char *cause)
+{
+    pauses->all.collections++;
+    tally_of(pauses, cause)->collections++;
+}
+
+static void tally_pause(struct tally *tally, int64_t duration_ns)
+{
+    tally->pauses++;
+    tally->total_ns += (double)duration_ns;
+    if (duration_ns > tally->worst_ns)
+        tally->worst_ns = duration_ns;
+}
+
+static size_t bucket_index(uint64_t duration_ns)
+{
+    int shift = 63 - __builtin_clzll(duration_ns | 1U << PRECISION_BITS) - PRECISION_BITS;
+    return ((size_t)shift << PRECISION_BITS) + (duration_ns >> shift);
+}
+
+void pauses_add_pause(struct pauses *pauses, const char *cause, int64_t duration_ns)
+{
+    if (duration_ns < 0)
+        duration_ns = 0;
+    tally_pause(&pauses->all, duration_ns);
+    tally_pause(tally_of(pauses, cause), duration_ns);
+    struct bucket *bucket = &pauses->buckets[bucket_index((uint64_t)duration_ns)];
+    bucket->count++;
+    if (duration_ns > bucket->longest_ns)
+        bucket->longest_ns = duration_ns;
+}
+
+static json_t *seconds(double ns)
+{
+    return json_real(ns / NS_PER_SECOND);
+}
+
+static void put_tally(const struct tally *tally, json_t *object)
+{
+    json_object_set_new(object, "collections", json_integer(tally->collections));
+    json_object_set_new(object, "pauses", json_integer(tally->pauses));
+    json_object_set_new(object, "pause_seconds", seconds(tally->total_ns));
+    json_object_set_new(object, "worst_pause_seconds", seconds((double)tally->worst_ns));
+}
+
+static int most_collections_first(const void *left, const void *right)
+{
+    const struct tally *a = left, *b = right;
+    if (a->collections != b->collections)
+        return a->collections > b->collections ? -1 : 1;
+    return strcmp(a->cause, b->cause);
+}
+
+/* The caller frees it. */
+static struct tally *sorted_causes(const struct pauses *pauses)
+{
+    struct tally *sorted = memory_new(pauses->cause_count, sizeof *sorted);
+    memcpy(sorted, pauses->causes, pauses->cause_count * sizeof *sorted);
+    qsort(sorted, pauses->cause_count, sizeof *sorted, most_collections_first);
+    return sorted;
+}
+
+void pauses_put_totals(const struct pauses *pauses, json_t *object)
+{
+    put_tally(&pauses->all, object);
+    json_t *causes = json_object();
+    struct tally *sorted = sorted_causes(pauses);
+    for (size_t i = 0; i < pauses->cause_count; i++) {
+        if (sorted[i].cause[0] && sorted[i].collections)
+            json_object_set_new(causes, sorted[i].cause, json_integer(sorted[i].collections));
+    }
+    free(sorted);
+    json_object_set_new(object, "causes", causes);
+}
+
+static json_t *percentiles_json(const struct pauses *pauses)
+{
+    if (!pauses->all.pauses)
+        return json_null();
+    json_t *object = json_object();
+    const struct bucket *bucket = pauses->buckets;
+    int64_t seen = bucket->count;
+    for (size_t i = 0; i < COUNT_OF(percentiles); i++) {
+        int64_t rank = (pauses->all.pauses * percentiles[i].per_mille + 999) / 1000;
+        while (seen < rank)
+            seen += (++bucket)->count;
+        json_object_set_new(object, percentiles[i].key, seconds((double)bucket->longest_ns));
+    }
+    return object;
+}
+
+void pauses_put_report(const struct pauses *pauses, json_t *object)
+{
+    pauses_put_totals(pauses, object);
+    json_t *details = json_array();
+    struct tally *sorted = sorted_causes(pauses);
+    for (size_t i = 0; i < pauses->cause_count; i++) {
+        json_t *row = json_pack("{s:s?}", "cause", sorted[i].cause[0] ? sorted[i].cause : NULL);
+        put_tally(&sorted[i], row);
+        json_array_append_new(details, row);
+    }
+    free(sorted);
+    json_object_set_new(object, "cause_details", details);
+    json_object_set_new(object, "pause_percentiles", percentiles_json(pauses));
+}
+
+static struct short_text duration_at(const json_t *object, const char *key)
+{
+    return units_seconds(json_number_value(json_object_get(object, key)));
+}
+
+/* printf pads by bytes, and "µ" takes two. */
+static void print_cell(const char *text, FILE *out)
+{
+    fprintf(out, "  %*s", strstr(text, "µ") ? 12 : 11, text);
+}
+
+static void print_row(const char *label, int width, const json_t *row, FILE *out)
+{
+    json_int_t count = json_integer_value(json_object_get(row, "pauses"));
+    fprintf(out, "%-*s  %11lld  %8lld", width, label,
+            json_integer_value(json_object_get(row, "collections")), count);
+    print_cell(count ? duration_at(row, "pause_seconds").text : "-", out);
+    print_cell(count ? duration_at(row, "worst_pause_seconds").text : "-", out);
+    fputc('\n', out);
+}
+
+static const char *cause_label(const json_t *row)
+{
+    const char *cause = json_string_value(json_object_get(row, "cause"));
+    return cause ? cause : "(no cause named)";
+}
+
+void pauses_print(const json_t *object, FILE *out)
+{
+    const json_t *details = json_object_get(object, "cause_details"), *row;
+    if (!json_array_size(details)) {
+        fputs("No collections.\n", out);
+        return;
+    }
+    size_t index, width = strlen("GC cause");
+    json_array_foreach (details, index, row) {
+        if (strlen(cause_label(row)) > width)
+            width = strlen(cause_label(row));
+    }
+    fprintf(out, "%-*s  %11s  %8s  %11s  %11s\n", (int)width, "GC cause", "Collections", "Pauses",
+            "Total pause", "Worst pause");
+    json_array_foreach (details, index, row)
+        print_row(cause_label(row), (int)width, row, out);
+    if (json_array_size(details) > 1)
+        print_row("All", (int)width, object, out);
+
+    const json_t *values = json_object_get(object, "pause_percentiles");
+    if (!json_is_object(values))
+        return;
+    fputs("\nPauses: ", out);
+    for (size_t i = 0; i < COUNT_OF(percentiles); i++)
+        fprintf(out, "%s %s, ", percentiles[i].label, duration_at(values, percentiles[i].key).text);
+    fprintf(out, "worst %s\n", duration_at(object, "worst_pause_seconds").text);
+}
