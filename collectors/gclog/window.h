@@ -9,6 +9,7 @@
 /* What the log says of [from_epoch_ns, to_epoch_ns): a new JSON object {"collections": N,
  * "pauses": N, "pause_seconds": total, "worst_pause_seconds": X, "causes": {CAUSE: COLLECTIONS}}.
  * A collection or a pause belongs to the window in which it starts, and counts in full. A log with
- * no collection gives zeros. NULL if the file is no GC log, or its collections have no dates. */
+ * no collection gives zeros. "lines_not_understood": N is added if the log has any. NULL if the
+ * file is no GC log, or lacks dates or pauses. */
 json_t *gclog_window(const char *path, int64_t from_epoch_ns, int64_t to_epoch_ns,
                      struct error *err);

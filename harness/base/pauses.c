@@ -184,8 +184,12 @@ static void print_cell(const char *text, FILE *out)
 static void print_row(const char *label, int width, const json_t *row, FILE *out)
 {
     json_int_t count = json_integer_value(json_object_get(row, "pauses"));
-    fprintf(out, "%-*s  %11lld  %8lld", width, label,
-            json_integer_value(json_object_get(row, "collections")), count);
+    fprintf(out, "%-*s  %11lld", width, label,
+            json_integer_value(json_object_get(row, "collections")));
+    if (json_is_null(json_object_get(row, "pauses")))
+        fprintf(out, "  %8s", "-");
+    else
+        fprintf(out, "  %8lld", count);
     print_cell(count ? duration_at(row, "pause_seconds").text : "-", out);
     print_cell(count ? duration_at(row, "worst_pause_seconds").text : "-", out);
     fputc('\n', out);

@@ -1,0 +1,186 @@
+#include "collectors/gclog/scan.h"
+
+#include "base/units.h"
+
+#define LARGEST_VALUE 4000000000000000000LL
+#define PARENTHESES_LIMIT 256 /* bytes; it keeps a line full of "(" from taking quadratic time */
+
+void span_copy(struct span span, char *buffer, size_t size)
+{
+    size_t length = span.length < size ? span.length : size - 1;
+    memcpy(buffer, span.text, length);
+    buffer[length] = '\0';
+}
+
+bool scan_integer(const char **at, int64_t *value)
+{
+    const char *next = *at;
+    int64_t number = 0;
+    for (; is_digit(*next); next++) {
+        if (number >= LARGEST_VALUE / 10)
+            return false;
+        number = number * 10 + (*next - '0');
+    }
+    if (next == *at)
+        return false;
+    *at = next;
+    *value = number;
+    return true;
+}
+
+struct decimal {
+    int64_t whole, fraction, denominator;
+};
+
+static bool scan_digits(const char **at, struct decimal *number)
+{
+    *number = (struct decimal){.denominator = 1};
+    if (!scan_integer(at, &number->whole))
+        return false;
+    if ((**at == '.' || **at == ',') && is_digit((*at)[1])) {
+        for (++*at; is_digit(**at); ++*at) {
+            if (number->denominator < NS_PER_SECOND) {
+                number->fraction = number->fraction * 10 + (**at - '0');
+                number->denominator *= 10;
+            }
+        }
+    }
+    return true;
+}
+
+static bool scale(struct decimal number, int64_t unit, int64_t *value)
+{
+    int64_t whole;
+    if (__builtin_mul_overflow(number.whole, unit, &whole) || whole > LARGEST_VALUE - unit)
+        return false;
+    /* A unit is at most 2^30, so the product fits. */
+    *value = whole + (number.fraction ? number.fraction * unit / number.denominator : 0);
+    return true;
+}
+
+bool scan_decimal(const char **at, int64_t unit, int64_t *value)
+{
+    const char *next = *at;
+    struct decimal number;
+    if (!scan_digits(&next, &number) || !scale(number, unit, value))
+        return false;
+    *at = next;
+    return true;
+}
+
+bool scan_size(const char **at, int64_t *bytes)
+{
+    const char *next = *at;
+    struct decimal number;
+    if (!scan_digits(&next, &number))
+        return false;
+    int64_t unit = *next == 'M' ? 1 << 20 : *next == 'K' ? 1 << 10 : *next == 'G' ? 1 << 30 : 1;
+    if ((unit == 1 && *next != 'B') || !scale(number, unit, bytes))
+        return false;
+    *at = next + 1;
+    return true;
+}
+
+bool scan_duration(const char **at, int64_t *ns)
+{
+    const char *next = *at;
+    struct decimal number;
+    if (!scan_digits(&next, &number))
+        return false;
+    scan_spaces(&next);
+    int64_t unit = scan_text(&next, "ms") ? NS_PER_MS : scan_text(&next, "s") ? NS_PER_SECOND : 0;
+    if (!unit || !scale(number, unit, ns))
+        return false;
+    *at = next;
+    return true;
+}
+
+/* "(256M)" gives a capacity; ZGC's "(10%)" gives none. */
+static bool scan_capacity(const char **at, int64_t *bytes)
+{
+    const char *next = *at;
+    int64_t percent;
+    *bytes = GCLOG_UNKNOWN;
+    if (!scan_text(&next, "(") ||
+        !(scan_size(&next, bytes) || (scan_integer(&next, &percent) && scan_text(&next, "%"))) ||
+        !scan_text(&next, ")"))
+        return false;
+    *at = next;
+    return true;
+}
+
+bool scan_heap_change(const char **at, struct heap_change *heap)
+{
+    const char *next = *at;
+    struct heap_change read;
+    if (!scan_size(&next, &read.before_bytes))
+        return false;
+    scan_capacity(&next, &read.capacity_bytes);
+    if (!scan_text(&next, "->") || !scan_size(&next, &read.after_bytes) ||
+        !scan_capacity(&next, &read.capacity_bytes))
+        return false;
+    *at = next;
+    *heap = read;
+    return true;
+}
+
+/* Exactly `width` digits, then `separator` unless that is NUL. */
+static bool scan_field(const char **at, int width, char separator, int *value)
+{
+    *value = 0;
+    for (int i = 0; i < width; i++, ++*at) {
+        if (!is_digit(**at))
+            return false;
+        *value = *value * 10 + (**at - '0');
+    }
+    return !separator || *(*at)++ == separator;
+}
+
+/* timegm would do, but it takes a lock and longer than the rest of a line. */
+static int64_t days_since_1970(int year, int month, int day)
+{
+    static const int days_before[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334};
+    int leap_days = (year - (month <= 2) - 1968) / 4; /* right until 2100 */
+    return (year - 1970) * 365 + leap_days + days_before[month - 1] + day - 1;
+}
+
+bool scan_date(const char **at, int64_t *epoch_ns)
+{
+    const char *next = *at;
+    int year, month, day, hour, minute, zone_hours = 0, zone_minutes = 0;
+    int64_t second_ns;
+    if (!scan_field(&next, 4, '-', &year) || !scan_field(&next, 2, '-', &month) ||
+        !scan_field(&next, 2, 'T', &day) || !scan_field(&next, 2, ':', &hour) ||
+        !scan_field(&next, 2, ':', &minute) || !scan_decimal(&next, NS_PER_SECOND, &second_ns))
+        return false;
+    char sign = *next++;
+    if (sign != 'Z' && ((sign != '+' && sign != '-') || !scan_field(&next, 2, 0, &zone_hours) ||
+                        !scan_field(&next, 2, 0, &zone_minutes)))
+        return false;
+    if (year < 1970 || year > 2090 || month < 1 || month > 12 || second_ns > 61 * NS_PER_SECOND)
+        return false;
+    int zone = (zone_hours * 60 + zone_minutes) * (sign == '-' ? -1 : 1);
+    int64_t minutes = (days_since_1970(year, month, day) * 24 + hour) * 60 + minute - zone;
+    if (minutes < 0)
+        return false;
+    *epoch_ns = minutes * 60 * NS_PER_SECOND + second_ns;
+    *at = next;
+    return true;
+}
+
+bool scan_parentheses(const char **at, struct span *inside)
+{
+    const char *open = *at;
+    if (*open != '(')
+        return false;
+    for (size_t i = 1, depth = 1; open[i] && i < PARENTHESES_LIMIT; i++) {
+        if (open[i] == '(') {
+            depth++;
+        } else if (open[i] == ')' && --depth == 0) {
+            *inside = (struct span){open + 1, i - 1};
+            *at = open + i + 1;
+            return true;
+        }
+    }
+    return false;
+}
