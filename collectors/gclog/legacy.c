@@ -11,6 +11,8 @@
 
 #define FIGURES_BYTES 64 /* how far back the start of "BEFORE->AFTER" or of a duration can be */
 
+static const char pause_remark[] = "Pause Remark";
+
 static const struct {
     const char *name, *gc;
     bool old; /* inside a young collection, it shows that the whole heap was collected */
@@ -104,7 +106,7 @@ static void read_remark(struct parser *parser, struct span remark)
         if (span_is(remark, "CMS Initial Mark"))
             mark_as_cms_pause(parser, "Pause Initial Mark");
         else if (span_is(remark, "CMS Final Remark"))
-            mark_as_cms_pause(parser, "Pause Remark");
+            mark_as_cms_pause(parser, pause_remark);
     }
 }
 
@@ -179,7 +181,7 @@ static const char *read_entry_start(struct parser *parser, const char *bracket)
     bool remark = scan_text(&at, " remark");
     if (remark || scan_text(&at, " cleanup")) {
         int64_t id =
-            open_entry(parser, bracket, SLOT_CYCLE, remark ? "Pause Remark" : "Pause Cleanup");
+            open_entry(parser, bracket, SLOT_CYCLE, remark ? pause_remark : "Pause Cleanup");
         g1_cycle(parser, id, false);
         return at;
     }
@@ -202,7 +204,7 @@ static void read_generation(struct parser *parser, const char *name)
     if (starts_with(name, "1 CMS-initial-mark")) {
         mark_as_cms_pause(parser, "Pause Initial Mark");
     } else if (starts_with(name, "YG occupancy")) {
-        mark_as_cms_pause(parser, "Pause Remark");
+        mark_as_cms_pause(parser, pause_remark);
         parser->entry.may_enclose = !parser->enclosing.open;
     } else if (starts_with(name, "Rescan")) {
         parser->entry.may_enclose = false;
@@ -250,22 +252,30 @@ static bool read_other_bracket(struct parser *parser, const char *bracket)
     return true;
 }
 
-static bool is_in_figures(char c)
+static const char *earliest_figure(const char *line, const char *end)
 {
-    return is_digit(c) || c == 'K' || c == 'M' || c == 'G' || c == 'B' || c == '-' || c == '>';
+    return end - line < FIGURES_BYTES ? line : end - FIGURES_BYTES;
+}
+
+/* Where the size that ends at `end` starts; `end` itself if there is none. */
+static const char *size_before(const char *line, const char *end)
+{
+    if (end == line || !is_letter(end[-1]))
+        return end;
+    const char *at = end - 1, *earliest = earliest_figure(line, end);
+    while (at > earliest && is_digit(at[-1]))
+        at--;
+    return at;
 }
 
 /* At the parenthesis of "BEFORE->AFTER(CAPACITY)", or of the "USED(CAPACITY)" of CMS's pauses. */
 static void read_heap(struct parser *parser, const char *parenthesis)
 {
-    const char *at = parenthesis;
-    while (at > parser->line && is_in_figures(at[-1]) && parenthesis - at < FIGURES_BYTES)
-        at--;
-    while (at < parenthesis && !is_digit(*at))
-        at++;
+    const char *line = parser->line, *at = size_before(line, parenthesis);
     struct heap_change heap;
-    if (scan_heap_change(&at, &heap)) {
-        parser->entry.heap = heap;
+    if (at - line > 2 && starts_with(at - 2, "->")) {
+        at = size_before(line, at - 2);
+        scan_heap_change(&at, &parser->entry.heap);
     } else if (scan_size(&at, &heap.before_bytes) && scan_text(&at, "(") &&
                scan_size(&at, &heap.capacity_bytes)) {
         heap.after_bytes = heap.before_bytes;
@@ -278,11 +288,9 @@ static bool read_seconds(const char *line, const char *bracket, int64_t *duratio
 {
     if (bracket - line < 5 || !starts_with(bracket - 5, " secs"))
         return false;
-    const char *end = bracket - 5, *at = end;
-    while (at > line && (is_digit(at[-1]) || at[-1] == '.' || at[-1] == ',') &&
-           end - at < FIGURES_BYTES)
-        at--;
-    return at > line && at[-1] == ' ' && scan_decimal(&at, NS_PER_SECOND, duration_ns) && at == end;
+    const char *end = bracket - 5, *earliest = earliest_figure(line, end);
+    const char *at = memrchr(earliest, ' ', (size_t)(end - earliest));
+    return at && scan_text(&at, " ") && scan_decimal(&at, NS_PER_SECOND, duration_ns) && at == end;
 }
 
 static void close_entry(struct parser *parser, int64_t duration_ns)
@@ -296,7 +304,7 @@ static void close_entry(struct parser *parser, int64_t duration_ns)
     collection->end = gclog_time_plus(entry->start, duration_ns);
 
     bool has_heap = entry->heap.after_bytes != GCLOG_UNKNOWN;
-    bool remark = strcmp(entry->pause_name, "Pause Remark") == 0;
+    bool remark = entry->pause_name == pause_remark;
     if (has_heap)
         meter_observe(parser, collection->end, entry->heap);
     /* CMS sweeps after its remark, and only the detailed log says for how long. */

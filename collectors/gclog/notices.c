@@ -35,7 +35,7 @@ static const char *const known_asides[] = {
 static bool at_end(const char *at)
 {
     scan_spaces(&at);
-    return !is_letter(*at) && !is_digit(*at);
+    return !*at || strchr("\",;\t", *at);
 }
 
 static bool read_using(struct parser *parser, const char *rest)

@@ -51,7 +51,7 @@ static const struct phase_type types[] = {
     {SPAN("Concurrent cleanup"), GCLOG_CONCURRENT, SHENANDOAH, "shenandoah"},
     {SPAN("Concurrent Final Roots"), GCLOG_CONCURRENT, SHENANDOAH | NEARLY_ENDS, "shenandoah"},
     {SPAN("Coalescing and filling"), GCLOG_CONCURRENT, SHENANDOAH, "shenandoah"},
-    {SPAN("Pause Init Mark"), GCLOG_CONCURRENT, SHENANDOAH | PAUSE, "shenandoah"},
+    {SPAN("Pause Init Mark"), GCLOG_CONCURRENT, SHENANDOAH | PAUSE | BEGINS, "shenandoah"},
     {SPAN("Pause Final Mark"), GCLOG_CONCURRENT, SHENANDOAH | PAUSE, "shenandoah"},
     {SPAN("Pause Init Update Refs"), GCLOG_CONCURRENT, SHENANDOAH | PAUSE, "shenandoah"},
     {SPAN("Pause Final Update Refs"), GCLOG_CONCURRENT, SHENANDOAH | PAUSE | NEARLY_ENDS,
@@ -81,12 +81,13 @@ struct phase {
 
 const struct phase_type *phases_scan_name(const char **at)
 {
-    const char *end = *at;
-    for (const char *next = end; is_letter(*next) || *next == ' '; next++) {
-        if (*next != ' ')
-            end = next + 1;
-    }
-    struct span name = {*at, (size_t)(end - *at)};
+    const char *text = *at;
+    if (!is_letter(*text))
+        return NULL;
+    const char *end = text + strcspn(text, "0123456789(,\";\t");
+    while (end[-1] == ' ')
+        end--;
+    struct span name = {text, (size_t)(end - text)};
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         if (!span_equals(types[i].name, name))
             continue;
@@ -171,7 +172,7 @@ static struct gclog_collection *begin(struct parser *parser, const struct phase 
     struct slot *cycle = &parser->slots[SLOT_CYCLE];
     if (slot == SLOT_OUTER && id != GCLOG_UNKNOWN)
         check_for_restart(parser, id);
-    bool first = !parser->jvm_start_seen && !parser->slots[slot].used && id != 0;
+    bool first = !parser->jvm_start_seen && !parser->slots[slot].used;
     if (traits & ALONE)
         first &= !parser->slots[SLOT_OUTER].used;
     if (traits & TRIGGERED && (!(traits & ALONE) || !phase->cause.length)) {
@@ -197,7 +198,7 @@ static bool continues(const struct slot *slot, const struct phase *phase, int64_
 {
     if (!slot->open || slot->collection.id != id)
         return false;
-    /* JDK 8's Shenandoah has no ids. Its cycles show heap figures only after they have begun. */
+    /* JDK 8's Shenandoah has no ids. */
     return id != GCLOG_UNKNOWN || !(phase->type->traits & BEGINS) || !slot->collection.pause_count;
 }
 
@@ -213,6 +214,9 @@ static void finish_alone(struct parser *parser, struct gclog_collection *collect
         collection->pauses[0].duration_ns -= parser->full_ns;
     else
         meter_observe(parser, parser->now, phase->heap);
+    /* It also takes over from a cycle of CMS, which then logs no more. */
+    if (phase->kind == GCLOG_FULL && parser->slots[SLOT_CYCLE].ends_silently)
+        parser->slots[SLOT_CYCLE].collection.ended = true;
     parser->full_id = phase->kind == GCLOG_FULL ? collection->id : GCLOG_UNKNOWN;
     parser->full_ns = phase->duration_ns;
 }
@@ -234,7 +238,11 @@ static void finish(struct parser *parser, enum slot_name slot, const struct phas
         meter_observe_cycle(parser, phase->heap.after_bytes);
         parser->facts.pauses_unlogged |= !collection->pause_count && !collection->at_file_start;
     } else if (has_heap) {
-        meter_observe(parser, parser->now, phase->heap);
+        /* Growth during one of Shenandoah's concurrent phases is allocation too. */
+        struct heap_change heap = phase->heap;
+        if (!(traits & PAUSE) && heap.after_bytes > heap.before_bytes)
+            heap.before_bytes = heap.after_bytes;
+        meter_observe(parser, parser->now, heap);
     }
     collection->ended |= (traits & (ALONE | ENDS | NEARLY_ENDS)) != 0;
     if (traits & (ALONE | ENDS))

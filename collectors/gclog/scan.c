@@ -1,5 +1,6 @@
 #include "collectors/gclog/scan.h"
 
+#include "base/memory.h"
 #include "base/units.h"
 
 #define LARGEST_VALUE 4000000000000000000LL
@@ -12,57 +13,59 @@ void span_copy(struct span span, char *buffer, size_t size)
     buffer[length] = '\0';
 }
 
+static inline const char *after_integer(const char *at, int64_t *value)
+{
+    const char *start = at;
+    uint64_t number = 0;
+    for (; is_digit(*at) && at - start < 19; at++)
+        number = number * 10 + (uint64_t)(*at - '0');
+    if (at == start || is_digit(*at) || number > LARGEST_VALUE)
+        return NULL;
+    *value = (int64_t)number;
+    return at;
+}
+
 bool scan_integer(const char **at, int64_t *value)
 {
-    const char *next = *at;
-    int64_t number = 0;
-    for (; is_digit(*next); next++) {
-        if (number >= LARGEST_VALUE / 10)
-            return false;
-        number = number * 10 + (*next - '0');
-    }
-    if (next == *at)
-        return false;
-    *at = next;
-    *value = number;
-    return true;
+    const char *next = after_integer(*at, value);
+    if (next)
+        *at = next;
+    return next != NULL;
 }
 
 struct decimal {
-    int64_t whole, fraction, denominator;
+    int64_t whole, billionths;
 };
 
-static bool scan_digits(const char **at, struct decimal *number)
+static inline const char *after_decimal(const char *at, struct decimal *number)
 {
-    *number = (struct decimal){.denominator = 1};
-    if (!scan_integer(at, &number->whole))
-        return false;
-    if ((**at == '.' || **at == ',') && is_digit((*at)[1])) {
-        for (++*at; is_digit(**at); ++*at) {
-            if (number->denominator < NS_PER_SECOND) {
-                number->fraction = number->fraction * 10 + (**at - '0');
-                number->denominator *= 10;
-            }
-        }
+    static const int64_t places[] = {100000000, 10000000, 1000000, 100000, 10000, 1000, 100, 10, 1};
+    int64_t billionths = 0;
+    at = after_integer(at, &number->whole);
+    if (at && (*at == '.' || *at == ',') && is_digit(at[1])) {
+        at++;
+        for (size_t i = 0; is_digit(*at); at++, i++)
+            billionths += i < COUNT_OF(places) ? (*at - '0') * places[i] : 0;
     }
-    return true;
+    number->billionths = billionths;
+    return at;
 }
 
-static bool scale(struct decimal number, int64_t unit, int64_t *value)
+static inline bool scale(struct decimal number, int64_t unit, int64_t *value)
 {
     int64_t whole;
     if (__builtin_mul_overflow(number.whole, unit, &whole) || whole > LARGEST_VALUE - unit)
         return false;
     /* A unit is at most 2^30, so the product fits. */
-    *value = whole + (number.fraction ? number.fraction * unit / number.denominator : 0);
+    *value = whole + (number.billionths ? number.billionths * unit / 1000000000 : 0);
     return true;
 }
 
 bool scan_decimal(const char **at, int64_t unit, int64_t *value)
 {
-    const char *next = *at;
     struct decimal number;
-    if (!scan_digits(&next, &number) || !scale(number, unit, value))
+    const char *next = after_decimal(*at, &number);
+    if (!next || !scale(number, unit, value))
         return false;
     *at = next;
     return true;
@@ -70,9 +73,9 @@ bool scan_decimal(const char **at, int64_t unit, int64_t *value)
 
 bool scan_size(const char **at, int64_t *bytes)
 {
-    const char *next = *at;
     struct decimal number;
-    if (!scan_digits(&next, &number))
+    const char *next = after_decimal(*at, &number);
+    if (!next)
         return false;
     int64_t unit = *next == 'M' ? 1 << 20 : *next == 'K' ? 1 << 10 : *next == 'G' ? 1 << 30 : 1;
     if ((unit == 1 && *next != 'B') || !scale(number, unit, bytes))
@@ -83,9 +86,9 @@ bool scan_size(const char **at, int64_t *bytes)
 
 bool scan_duration(const char **at, int64_t *ns)
 {
-    const char *next = *at;
     struct decimal number;
-    if (!scan_digits(&next, &number))
+    const char *next = after_decimal(*at, &number);
+    if (!next)
         return false;
     scan_spaces(&next);
     int64_t unit = scan_text(&next, "ms") ? NS_PER_MS : scan_text(&next, "s") ? NS_PER_SECOND : 0;
@@ -115,7 +118,8 @@ bool scan_heap_change(const char **at, struct heap_change *heap)
     struct heap_change read;
     if (!scan_size(&next, &read.before_bytes))
         return false;
-    scan_capacity(&next, &read.capacity_bytes);
+    if (*next == '(')
+        scan_capacity(&next, &read.capacity_bytes);
     if (!scan_text(&next, "->") || !scan_size(&next, &read.after_bytes) ||
         !scan_capacity(&next, &read.capacity_bytes))
         return false;
@@ -173,12 +177,14 @@ bool scan_parentheses(const char **at, struct span *inside)
     const char *open = *at;
     if (*open != '(')
         return false;
-    for (size_t i = 1, depth = 1; open[i] && i < PARENTHESES_LIMIT; i++) {
-        if (open[i] == '(') {
-            depth++;
-        } else if (open[i] == ')' && --depth == 0) {
-            *inside = (struct span){open + 1, i - 1};
-            *at = open + i + 1;
+    int depth = 1;
+    for (const char *next = open + 1; (next = strpbrk(next, "()")); next++) {
+        if (next - open >= PARENTHESES_LIMIT)
+            break;
+        depth += *next == '(' ? 1 : -1;
+        if (depth == 0) {
+            *inside = (struct span){open + 1, (size_t)(next - open - 1)};
+            *at = next + 1;
             return true;
         }
     }

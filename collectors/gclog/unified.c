@@ -39,10 +39,12 @@ static bool starts_with_any(const char *text, const char *const *prefixes, size_
 
 static const char *find_id(const char *line, int64_t *id, const char **after)
 {
-    for (const char *mark = strstr(line, "GC("); mark; mark = strstr(mark + 3, "GC(")) {
-        *after = mark + 3;
-        if (scan_integer(after, id) && scan_text(after, ") "))
-            return mark;
+    /* glibc's strstr is several times slower than this. */
+    for (const char *open = strchr(line, '('); open; open = strchr(open + 1, '(')) {
+        *after = open + 1;
+        if (open - line >= 2 && open[-1] == 'C' && open[-2] == 'G' && scan_integer(after, id) &&
+            scan_text(after, ") "))
+            return open - 2;
     }
     return NULL;
 }

@@ -47,18 +47,30 @@ void pauses_destroy(struct pauses *pauses)
     free(pauses);
 }
 
+static struct tally *find_tally(struct pauses *pauses, const char *name)
+{
+    for (size_t i = 0; i < pauses->cause_count; i++) {
+        struct tally *tally = &pauses->causes[i];
+        if (tally->cause[0] == name[0] && strcmp(tally->cause, name) == 0)
+            return tally;
+    }
+    return NULL;
+}
+
 static struct tally *tally_of(struct pauses *pauses, const char *cause)
 {
+    struct tally *tally = find_tally(pauses, cause ? cause : "");
+    if (tally)
+        return tally;
     char name[PAUSES_CAUSE_BYTES] = "";
     for (size_t i = 0; cause && cause[i] && i < sizeof name - 1; i++)
         name[i] = (char)(cause[i] >= ' ' && cause[i] <= '~' ? cause[i] : '?');
-    for (size_t i = 0; i < pauses->cause_count; i++) {
-        if (strcmp(pauses->causes[i].cause, name) == 0)
-            return &pauses->causes[i];
-    }
+    tally = find_tally(pauses, name);
+    if (tally)
+        return tally;
     if (pauses->cause_count > PAUSES_CAUSE_LIMIT)
         return &pauses->causes[PAUSES_CAUSE_LIMIT];
-    struct tally *tally = &pauses->causes[pauses->cause_count++];
+    tally = &pauses->causes[pauses->cause_count++];
     snprintf(tally->cause, sizeof tally->cause, "%s",
              pauses->cause_count > PAUSES_CAUSE_LIMIT ? "(other causes)" : name);
     return tally;
