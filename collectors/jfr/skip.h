@@ -23,14 +23,14 @@ static inline void jfr_skip_varints(struct jfr_cursor *cursor, size_t count)
         jfr_fail(cursor, "a number runs past the end of its event");
 }
 
-/* From the start of a structure to one of its type's fields. */
-static inline void jfr_skip_to_field(struct jfr_cursor *cursor, const struct jfr_type *type,
-                                     const struct jfr_field *field)
+/* Over a run of a structure's fields, up to but not including `end`. */
+static inline void jfr_skip_fields(struct jfr_cursor *cursor, const struct jfr_field *field,
+                                   const struct jfr_field *end)
 {
-    for (const struct jfr_field *before = type->fields; before < field; before++) {
-        if (before->is_varint)
+    for (; field < end; field++) {
+        if (field->is_varint)
             jfr_read_varint(cursor);
         else
-            jfr_skip_field(cursor, before, 1);
+            jfr_skip_field(cursor, field, 1);
     }
 }

@@ -85,6 +85,13 @@ struct jfr_value jfr_event_value(const struct jfr_event *event)
                               .end = event->end};
 }
 
+uint64_t jfr_key(const struct jfr_event *event, const struct jfr_field *field)
+{
+    struct jfr_cursor cursor = {event->body, event->end, &event->chunk->fault};
+    jfr_skip_fields(&cursor, event->type->fields, field);
+    return jfr_read_varint(&cursor);
+}
+
 struct jfr_value jfr_lookup(struct jfr_chunk *chunk, const struct jfr_type *type, uint64_t key)
 {
     struct jfr_value value = {.chunk = chunk, .type = type};
@@ -96,7 +103,7 @@ struct jfr_value jfr_get_field(struct jfr_value object, const struct jfr_field *
     if (object.kind != JFR_OBJECT || !field)
         return null;
     struct jfr_cursor cursor = cursor_of(object);
-    jfr_skip_to_field(&cursor, object.type, field);
+    jfr_skip_fields(&cursor, object.type->fields, field);
     return field_at(object.chunk, &cursor, field);
 }
 

@@ -58,5 +58,7 @@ void jfr_add_text(struct jfr_value value, size_t most_characters, struct jfr_buf
 /* A copy, cut to JFR_MOST_NAME_CHARACTERS, that the caller frees; NULL for other kinds. */
 char *jfr_name(struct jfr_value value);
 
+/* The key in a pooled field, which tells threads or stacks apart without a lookup. */
+uint64_t jfr_key(const struct jfr_event *event, const struct jfr_field *field);
 /* The entry of a type's constant pool. */
 struct jfr_value jfr_lookup(struct jfr_chunk *chunk, const struct jfr_type *type, uint64_t key);

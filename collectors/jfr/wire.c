@@ -71,8 +71,10 @@ static uint32_t next_character(struct units *units)
     return REPLACEMENT_CHARACTER;
 }
 
-static void add_character(struct jfr_buffer *out, uint32_t character)
+void jfr_add_character(struct jfr_buffer *out, uint32_t character)
 {
+    if (character >= 0xd800 && character <= 0xdfff)
+        character = REPLACEMENT_CHARACTER;
     static const uint8_t leads[] = {0x00, 0xc0, 0xe0, 0xf0};
     unsigned more = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
     char *bytes = jfr_buffer_room(out, 4);
@@ -86,5 +88,14 @@ void jfr_read_string(struct jfr_cursor *cursor, size_t most_characters, struct j
 {
     struct units units = open_string(cursor);
     for (; units.left && most_characters; most_characters--)
-        add_character(out, next_character(&units));
+        jfr_add_character(out, next_character(&units));
+}
+
+void jfr_add_utf8(struct jfr_buffer *out, const char *text)
+{
+    struct jfr_fault unused = {0};
+    size_t length = strlen(text);
+    struct jfr_cursor cursor = {(const uint8_t *)text, (const uint8_t *)text + length, &unused};
+    for (struct units units = {JFR_STRING_UTF8, &cursor, length}; units.left;)
+        jfr_add_character(out, next_character(&units));
 }

@@ -91,3 +91,6 @@ void jfr_skip_string(struct jfr_cursor *cursor);
 /* Adds a string to `out` as valid UTF-8, with U+FFFD for what is not text. It reads no further than
  * `most_characters`. A null or pooled string adds nothing. */
 void jfr_read_string(struct jfr_cursor *cursor, size_t most_characters, struct jfr_buffer *out);
+void jfr_add_character(struct jfr_buffer *out, uint32_t character);
+/* The same repair for text from elsewhere. */
+void jfr_add_utf8(struct jfr_buffer *out, const char *text);

@@ -4,7 +4,10 @@
 
 #include "cli/command.h"
 
+extern const struct command inspect_command;
+
 static const struct command *const commands[] = {
+    &inspect_command,
     NULL,
 };
 
