@@ -84,7 +84,7 @@ const struct phase_type *phases_scan_name(const char **at)
     const char *text = *at;
     if (!is_letter(*text))
         return NULL;
-    const char *end = text + strcspn(text, "0123456789(,\";\t");
+    const char *end = text + strcspn(text, "0123456789([,\";\t");
     while (end[-1] == ' ')
         end--;
     struct span name = {text, (size_t)(end - text)};

@@ -14,9 +14,9 @@
 struct gclog_reader {
     struct parser parser;
     bool after_carriage_return, in_escape, too_long;
-    size_t held; /* bytes of an unfinished line */
+    char *line; /* one that is unfinished, or that had bytes taken out */
+    size_t held, capacity;
     char chunk[CHUNK_BYTES + 1];
-    char line[GCLOG_LINE_BYTES + 1];
 };
 
 struct gclog_reader *gclog_reader_create(struct gclog_listener listener)
@@ -29,6 +29,8 @@ struct gclog_reader *gclog_reader_create(struct gclog_listener listener)
 
 void gclog_reader_destroy(struct gclog_reader *reader)
 {
+    if (reader)
+        free(reader->line);
     free(reader);
 }
 
@@ -81,6 +83,10 @@ static void hold(struct gclog_reader *reader, const char *text, size_t length)
     if (length > GCLOG_LINE_BYTES - reader->held) {
         length = GCLOG_LINE_BYTES - reader->held;
         reader->too_long = true;
+    }
+    if (reader->held + length >= reader->capacity) {
+        reader->capacity = 2 * (reader->held + length) + 1;
+        reader->line = memory_resize(reader->line, reader->capacity, 1);
     }
     memcpy(reader->line + reader->held, text, length);
     reader->held += length;

@@ -70,6 +70,7 @@ void gclog_reader_feed(struct gclog_reader *reader, const void *bytes, size_t si
 void gclog_reader_finish(struct gclog_reader *reader);
 /* The facts so far. They live as long as the reader. */
 const struct gclog_facts *gclog_reader_facts(const struct gclog_reader *reader);
+/* Accepts NULL. */
 void gclog_reader_destroy(struct gclog_reader *reader);
 
 /* Runs a reader over the input's current member. On failure, the listener and the facts have all

@@ -8,7 +8,7 @@
 #include "base/units.h"
 
 #define PRECISION_BITS 10
-#define BUCKET_COUNT ((64 - PRECISION_BITS) << PRECISION_BITS)
+#define ROW_BUCKETS (1U << PRECISION_BITS)
 
 struct tally {
     char cause[PAUSES_CAUSE_BYTES];
@@ -24,7 +24,7 @@ struct pauses {
     struct tally all;
     struct tally causes[PAUSES_CAUSE_LIMIT + 1];
     size_t cause_count;
-    struct bucket buckets[BUCKET_COUNT]; /* only the pages in use become resident */
+    struct bucket *rows[64 - PRECISION_BITS]; /* one for each doubling; NULL until it is used */
 };
 
 static const struct {
@@ -44,6 +44,8 @@ struct pauses *pauses_create(void)
 
 void pauses_destroy(struct pauses *pauses)
 {
+    for (size_t i = 0; pauses && i < COUNT_OF(pauses->rows); i++)
+        free(pauses->rows[i]);
     free(pauses);
 }
 
@@ -90,10 +92,13 @@ static void tally_pause(struct tally *tally, int64_t duration_ns)
         tally->worst_ns = duration_ns;
 }
 
-static size_t bucket_index(uint64_t duration_ns)
+static struct bucket *bucket_of(struct pauses *pauses, uint64_t duration_ns)
 {
-    int shift = 63 - __builtin_clzll(duration_ns | 1U << PRECISION_BITS) - PRECISION_BITS;
-    return ((size_t)shift << PRECISION_BITS) + (duration_ns >> shift);
+    int shift = 63 - __builtin_clzll(duration_ns | ROW_BUCKETS) - PRECISION_BITS;
+    struct bucket **row = &pauses->rows[duration_ns < ROW_BUCKETS ? 0 : shift + 1];
+    if (!*row)
+        *row = memory_new(ROW_BUCKETS, sizeof **row);
+    return &(*row)[(duration_ns >> shift) % ROW_BUCKETS];
 }
 
 void pauses_add_pause(struct pauses *pauses, const char *cause, int64_t duration_ns)
@@ -102,7 +107,7 @@ void pauses_add_pause(struct pauses *pauses, const char *cause, int64_t duration
         duration_ns = 0;
     tally_pause(&pauses->all, duration_ns);
     tally_pause(tally_of(pauses, cause), duration_ns);
-    struct bucket *bucket = &pauses->buckets[bucket_index((uint64_t)duration_ns)];
+    struct bucket *bucket = bucket_of(pauses, (uint64_t)duration_ns);
     bucket->count++;
     if (duration_ns > bucket->longest_ns)
         bucket->longest_ns = duration_ns;
@@ -151,18 +156,28 @@ void pauses_put_totals(const struct pauses *pauses, json_t *object)
     json_object_set_new(object, "causes", causes);
 }
 
+/* Ranks start at 1. */
+static int64_t duration_of_rank(const struct pauses *pauses, int64_t rank)
+{
+    for (size_t row = 0; row < COUNT_OF(pauses->rows); row++) {
+        for (size_t i = 0; pauses->rows[row] && i < ROW_BUCKETS; i++) {
+            rank -= pauses->rows[row][i].count;
+            if (rank <= 0)
+                return pauses->rows[row][i].longest_ns;
+        }
+    }
+    return pauses->all.worst_ns;
+}
+
 static json_t *percentiles_json(const struct pauses *pauses)
 {
     if (!pauses->all.pauses)
         return json_null();
     json_t *object = json_object();
-    const struct bucket *bucket = pauses->buckets;
-    int64_t seen = bucket->count;
     for (size_t i = 0; i < COUNT_OF(percentiles); i++) {
         int64_t rank = (pauses->all.pauses * percentiles[i].per_mille + 999) / 1000;
-        while (seen < rank)
-            seen += (++bucket)->count;
-        json_object_set_new(object, percentiles[i].key, seconds((double)bucket->longest_ns));
+        json_object_set_new(object, percentiles[i].key,
+                            seconds((double)duration_of_rank(pauses, rank)));
     }
     return object;
 }
