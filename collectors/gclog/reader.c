@@ -67,8 +67,23 @@ static bool read_wrapped(struct parser *parser, const char *line)
     return wrapped;
 }
 
+/* A log that was pasted through a ticket or a mail comes back with no-break spaces. */
+static size_t restore_spaces(char *line, size_t length)
+{
+    char *to = memchr(line, '\xc2', length), *end = line + length;
+    if (!to)
+        return length;
+    for (const char *from = to; from < end; from++) {
+        bool no_break = from[0] == '\xc2' && from + 1 < end && from[1] == '\xa0';
+        *to++ = (char)(no_break ? ' ' : *from);
+        from += no_break;
+    }
+    return (size_t)(to - line);
+}
+
 static void read_line(struct gclog_reader *reader, char *line, size_t length)
 {
+    length = restore_spaces(line, length);
     line[length] = '\0';
     reader->parser.line_number++;
     reader->parser.facts.lines_too_long += reader->too_long;

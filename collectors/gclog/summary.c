@@ -27,6 +27,9 @@ struct gclog_summary {
 
 bool gclog_recognises(const unsigned char *head, size_t size)
 {
+    /* The hole that logrotate's copytruncate leaves can be longer than the peek. */
+    if (size == INPUT_PEEK_BYTES && head[0] == 0 && memcmp(head, head + 1, size - 1) == 0)
+        return true;
     struct gclog_reader *reader = gclog_reader_create((struct gclog_listener){0});
     const struct gclog_facts *facts = gclog_reader_facts(reader);
     for (size_t done = 0; done < size && !facts->gc_lines; done += RECOGNISE_STEP_BYTES)

@@ -4,6 +4,7 @@
 #include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,7 +36,10 @@ static struct input *input_create(const char *path, int descriptor)
     input->archive = archive_read_new();
     archive_read_support_filter_gzip(input->archive);
     archive_read_support_format_zip(input->archive);
-    archive_read_support_format_tar(input->archive);
+    /* By name, because to tar a log that starts with NUL bytes, as logrotate's copytruncate leaves
+     * it, is an empty archive. */
+    if (fnmatch("*.@(tar|tar.gz|tgz)", path, FNM_EXTMATCH | FNM_CASEFOLD) == 0)
+        archive_read_support_format_tar(input->archive);
     archive_read_support_format_raw(input->archive);
     archive_read_support_format_empty(input->archive);
     return input;

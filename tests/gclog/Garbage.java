@@ -18,6 +18,7 @@ public final class Garbage {
     }
 
     /** Prints the bytes that the JVM counted between the first and the last collection. */
+    @SuppressWarnings("deprecation") // JDK 8 has no threadId
     private static void steady() {
         com.sun.management.ThreadMXBean threads =
             (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();

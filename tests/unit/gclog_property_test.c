@@ -141,7 +141,7 @@ static void a_made_up_run_reads_back_under_every_set_of_decorators(void **state)
         fclose(out);
 
         json_t *report = read_files(&log, 1);
-        assert_number(report, "collections", COUNT_OF(run));
+        assert_int_equal(number_at(report, "collections"), COUNT_OF(run));
         assert_number(report, "lines_not_understood", 0);
         for (size_t i = 0; i < COUNT_OF(run); i++)
             assert_record(json_array_get(value_at(report, "records"), i), &run[i], set);

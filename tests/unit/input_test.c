@@ -117,12 +117,23 @@ static void an_archive_gives_each_file(void **state)
                             pack(ARCHIVE_FORMAT_TAR_USTAR, ARCHIVE_FILTER_GZIP, names, content)};
     for (size_t form = 0; form < COUNT_OF(forms); form++) {
         struct error err;
-        struct input *input = input_from_memory("x", forms[form].data, forms[form].size, &err);
-        assert_next_member(input, "x:logs/gc.log", content);
-        assert_next_member(input, "x:logs/gc.log.0", content);
+        struct input *input = input_from_memory("x.tgz", forms[form].data, forms[form].size, &err);
+        assert_next_member(input, "x.tgz:logs/gc.log", content);
+        assert_next_member(input, "x.tgz:logs/gc.log.0", content);
         assert_end_and_close(input);
         free(forms[form].data);
     }
+    free(content.data);
+}
+
+static void leading_nul_bytes_are_content(void **state)
+{
+    struct bytes content = random_letters(9000, &(struct random){8});
+    memset(content.data, 0, 4096);
+    struct error err;
+    struct input *input = input_from_memory("gc.log", content.data, content.size, &err);
+    assert_next_member(input, "gc.log", content);
+    assert_end_and_close(input);
     free(content.data);
 }
 
@@ -193,6 +204,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(plain_and_gzip_give_the_same_bytes),
         cmocka_unit_test(an_archive_gives_each_file),
+        cmocka_unit_test(leading_nul_bytes_are_content),
         cmocka_unit_test(a_pipe_reads_like_a_file),
         cmocka_unit_test(a_cut_gzip_gives_what_it_has_then_the_offset),
         cmocka_unit_test(a_bomb_stops_at_the_limit),
