@@ -91,6 +91,7 @@ static void mark_as_cms_pause(struct parser *parser, const char *pause_name)
         return;
     collection_of(parser)->kind = GCLOG_CONCURRENT;
     parser->entry.pause_name = pause_name;
+    parser->entry.may_enclose = pause_name == pause_remark;
     parser->facts.jvm.gc = "cms";
     meter_set_blind(parser, false);
 }
@@ -205,7 +206,7 @@ static void read_generation(struct parser *parser, const char *name)
         mark_as_cms_pause(parser, "Pause Initial Mark");
     } else if (starts_with(name, "YG occupancy")) {
         mark_as_cms_pause(parser, pause_remark);
-        parser->entry.may_enclose = !parser->enclosing.open;
+
     } else if (starts_with(name, "Rescan")) {
         parser->entry.may_enclose = false;
     }
@@ -310,6 +311,9 @@ static void close_entry(struct parser *parser, int64_t duration_ns)
     /* CMS sweeps after its remark, and only the detailed log says for how long. */
     if (remark && entry->slot != SLOT_CYCLE)
         parser->meter.chained = false;
+    /* A full collection aborts G1's cycle, whose own last line may go to the next file. */
+    if (collection->kind == GCLOG_FULL)
+        parser->slots[SLOT_CYCLE].collection.ended = true;
     collection->ended = !(remark && entry->slot == SLOT_CYCLE);
     parser->in_g1_details = entry->slot == SLOT_OUTER && !has_heap;
     if (collection->ended && !parser->in_g1_details)
@@ -330,6 +334,14 @@ static const char *skip_nameless_bracket(const char *bracket)
     return *stop == ']' ? stop + 1 : stop;
 }
 
+/* A class histogram, which can be printed inside an entry, spells arrays "[B" and "[Lpkg.Name;". */
+static bool is_array_class(const char *bracket)
+{
+    if (bracket[1] == 'L')
+        return bracket[1 + strcspn(bracket + 1, "[] ;")] == ';';
+    return bracket[2] == '\0' || bracket[2] == ' ';
+}
+
 static const char *read_opening(struct parser *parser, const char *bracket, bool *certain)
 {
     const char *rest = read_entry_start(parser, bracket);
@@ -340,7 +352,7 @@ static const char *read_opening(struct parser *parser, const char *bracket, bool
     if (!is_letter(bracket[1]) && !starts_with(bracket, "[1 CMS"))
         return parser->entry.open ? skip_nameless_bracket(bracket) : bracket + 1;
     *certain |= read_other_bracket(parser, bracket);
-    parser->entry.depth += parser->entry.open;
+    parser->entry.depth += parser->entry.open && !is_array_class(bracket);
     return bracket + 1;
 }
 

@@ -62,6 +62,7 @@ struct parser {
     /* Unified logging */
     int64_t last_id, last_young_id;
     int64_t full_id, full_ns; /* of the last pause, if it was a full collection */
+    int64_t scavenge_ns; /* of the young collection inside the remark that CMS has yet to log */
     bool triggers_seen;
     char trigger[PAUSES_CAUSE_BYTES]; /* the cause of Shenandoah's next collection */
     struct gclog_quote trigger_line;

@@ -229,8 +229,12 @@ static void finish(struct parser *parser, enum slot_name slot, const struct phas
     parser_add_heap(collection, phase->heap);
     if (traits & PAUSE) {
         struct gclog_time start = gclog_time_plus(parser->now, -phase->duration_ns);
+        int64_t own_ns = phase->duration_ns;
+        if (slot == SLOT_CYCLE && parser->scavenge_ns <= own_ns)
+            own_ns -= parser->scavenge_ns;
         parser_add_pause(parser, collection,
-                         (struct gclog_pause){phase->type->name.text, start, phase->duration_ns});
+                         (struct gclog_pause){phase->type->name.text, start, own_ns});
+        parser->scavenge_ns = span_is(phase->cause, "CMS Final Remark") ? own_ns : 0;
     }
     if (traits & ALONE) {
         finish_alone(parser, collection, phase);

@@ -19,8 +19,9 @@ def causes_agree($event):
   .cause == $event.cause
   # The cycles of G1 and CMS name no cause in the log, or only the names of their pauses.
   or (.kind == "concurrent" and ($event.name == "G1Old" or $event.name == "ConcurrentMarkSweep"))
-  # Shenandoah on JDK 25 has no name for a failed humongous allocation.
-  or (.cause == "Allocation Failure" and $event.cause == "unknown GCCause");
+  # Generational Shenandoah records which allocation failed: a humongous one, or one in evacuation.
+  or (.cause == "Allocation Failure"
+      and ($event.cause | IN("unknown GCCause", "Allocation Failure During Evacuation")));
 
 # The two timers start and stop a little apart, and a busy machine can pre-empt between them. So
 # the pauses are compared in total, and one by one only in the median.

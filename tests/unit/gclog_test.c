@@ -153,6 +153,29 @@ static void a_scavenge_inside_a_remark_pauses_once(void **state)
     assert_number(log, "pause_seconds", 0.016);
     assert_number(log, "lines_not_understood", 0);
     json_decref(log);
+
+    log = read_log("[GC (CMS Final Remark) [GC (CMS Final Remark)  25K->8K(126K), 0.0100000 secs]\n"
+                   " 8K(126K), 0.0160000 secs]\n");
+    assert_number(log, "pause_seconds", 0.016);
+    json_decref(log);
+
+    log = read_log("GC(9) Pause Young (CMS Final Remark) 8M->8M(123M) 10.000ms\n"
+                   "GC(6) Pause Remark 8M->8M(123M) 16.000ms\n");
+    assert_number(log, "pause_seconds", 0.016);
+    json_decref(log);
+}
+
+static void a_class_histogram_inside_an_entry_is_passed_over(void **state)
+{
+    json_t *log =
+        read_log("0.153: [Full GC (System.gc()) 0.157: [Class Histogram (before full gc): \n"
+                 "   1:    59    2048  [Ljava.lang.String;\n"
+                 "   2:     8     640  [[S\n"
+                 ", 0.0020000 secs]\n"
+                 " 30041K->259K(128M), 0.0110000 secs]\n");
+    assert_number(log, "pause_seconds", 0.011);
+    assert_number(log, "records/0/heap_after_bytes", 259 * 1024);
+    json_decref(log);
 }
 
 static void g1_on_jdk_8_gives_its_heap_after_the_entry(void **state)
@@ -371,6 +394,7 @@ int main(void)
         cmocka_unit_test(shenandoah_on_jdk_8_has_no_ids),
         cmocka_unit_test(legacy_entries_survive_other_threads),
         cmocka_unit_test(a_scavenge_inside_a_remark_pauses_once),
+        cmocka_unit_test(a_class_histogram_inside_an_entry_is_passed_over),
         cmocka_unit_test(g1_on_jdk_8_gives_its_heap_after_the_entry),
         cmocka_unit_test(allocation_leaves_out_a_sweep),
         cmocka_unit_test(damaged_lines_are_counted_and_shown),
