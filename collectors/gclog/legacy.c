@@ -33,6 +33,9 @@ static int64_t read_stamps(struct parser *parser, const char *bracket)
     int64_t id, elapsed_ns = 0;
     struct gclog_time time = stamps_read(parser->line, bracket, &id);
     gclog_time_between(parser->now, time, &elapsed_ns);
+    /* Threads can log a little out of order, but only a new JVM sets the clock far back. */
+    if (elapsed_ns < -10 * NS_PER_SECOND)
+        parser->facts.restarts++;
     struct gclog_time expected = gclog_time_plus(parser->now, elapsed_ns);
     parser->now.uptime_ns = time.uptime_ns == GCLOG_UNKNOWN ? expected.uptime_ns : time.uptime_ns;
     parser->now.epoch_ns = time.epoch_ns == GCLOG_UNKNOWN ? expected.epoch_ns : time.epoch_ns;

@@ -33,13 +33,20 @@ void meter_observe(struct parser *parser, struct gclog_time time, struct heap_ch
                 heap.after_bytes);
 }
 
-/* A stretch may come out negative, when a minor cycle ends while a major one is freeing. The major
- * cycle's own figure makes up for it later. */
-void meter_observe_cycle(struct parser *parser, int64_t used_bytes)
+void meter_add_reclaimed(struct parser *parser, int64_t bytes)
 {
-    const struct meter *meter = &parser->meter;
-    end_stretch(parser, parser->now, meter->reclaimed_known,
+    if (bytes == GCLOG_UNKNOWN)
+        return;
+    parser->meter.reclaimed_bytes += (double)bytes;
+    parser->meter.reclaimed_known = true;
+}
+
+void meter_observe_cycle(struct parser *parser, struct gclog_time time, int64_t used_bytes)
+{
+    struct meter *meter = &parser->meter;
+    end_stretch(parser, time, meter->reclaimed_known && used_bytes != GCLOG_UNKNOWN,
                 (double)(used_bytes - meter->used_bytes) + meter->reclaimed_bytes, used_bytes);
+    meter->chained &= used_bytes != GCLOG_UNKNOWN;
 }
 
 void meter_set_blind(struct parser *parser, bool blind)

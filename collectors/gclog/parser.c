@@ -5,6 +5,7 @@ void parser_init(struct parser *parser, struct gclog_listener listener)
     parser->listener = listener;
     parser->now = GCLOG_NO_TIME;
     parser->last_id = parser->last_young_id = parser->full_id = GCLOG_UNKNOWN;
+    parser->young_used_bytes = GCLOG_UNKNOWN;
     parser->facts.jvm = GCLOG_UNKNOWN_JVM;
 }
 

@@ -63,6 +63,7 @@ struct parser {
     int64_t last_id, last_young_id;
     int64_t full_id, full_ns; /* of the last pause, if it was a full collection */
     int64_t scavenge_ns; /* of the young collection inside the remark that CMS has yet to log */
+    int64_t young_used_bytes; /* from generational ZGC's last table */
     bool triggers_seen;
     char trigger[PAUSES_CAUSE_BYTES]; /* the cause of Shenandoah's next collection */
     struct gclog_quote trigger_line;
@@ -109,5 +110,7 @@ void parser_add_heap(struct gclog_collection *collection, struct heap_change hea
 /* Tells the meter of a change that took no time, as far as the program is concerned. */
 void meter_observe(struct parser *parser, struct gclog_time time, struct heap_change heap);
 /* The same at the end of a ZGC cycle, during which the program went on allocating. */
-void meter_observe_cycle(struct parser *parser, int64_t used_bytes);
+void meter_observe_cycle(struct parser *parser, struct gclog_time time, int64_t used_bytes);
+/* What such a cycle took out of use. */
+void meter_add_reclaimed(struct parser *parser, int64_t bytes);
 void meter_set_blind(struct parser *parser, bool blind);

@@ -66,8 +66,8 @@ static const struct phase_type g1_initial_mark = {SPAN("Pause Initial Mark"), GC
                                                   PAUSE | ALONE | CAUSED, "g1"};
 
 static const struct span remarks_that_are_no_cause[] = {
-    SPAN("Normal"),         SPAN("Mixed"), SPAN("Prepare Mixed"), SPAN("Concurrent Start"),
-    SPAN("Concurrent End"), SPAN("Young"), SPAN("Old"),           SPAN("Global"),
+    SPAN("Normal"),         SPAN("Prepare Mixed"), SPAN("Concurrent Start"),
+    SPAN("Concurrent End"), SPAN("Global"),
 };
 
 struct phase {
@@ -98,18 +98,23 @@ const struct phase_type *phases_scan_name(const char **at)
     return NULL;
 }
 
+static bool could_be_cause(struct span remark)
+{
+    for (size_t i = 0; i < COUNT_OF(remarks_that_are_no_cause); i++) {
+        if (span_equals(remarks_that_are_no_cause[i], remark))
+            return false;
+    }
+    return !is_digit(remark.text[0]);
+}
+
 static void read_remark(struct span remark, struct phase *phase)
 {
     if (span_is(remark, "Mixed"))
         phase->kind = GCLOG_MIXED;
-    phase->generational |= span_is(remark, "Young") || span_is(remark, "Old");
-    if (phase->cause.length || !(phase->type->traits & CAUSED) || is_digit(remark.text[0]))
-        return;
-    for (size_t i = 0; i < COUNT_OF(remarks_that_are_no_cause); i++) {
-        if (span_equals(remarks_that_are_no_cause[i], remark))
-            return;
-    }
-    phase->cause = remark;
+    else if (span_is(remark, "Young") || span_is(remark, "Old"))
+        phase->generational = true;
+    else if (!phase->cause.length && (phase->type->traits & CAUSED) && could_be_cause(remark))
+        phase->cause = remark;
 }
 
 static struct phase read_phase(const struct phase_type *type, const char *at)
@@ -122,7 +127,7 @@ static struct phase read_phase(const struct phase_type *type, const char *at)
             at++;
         if (scan_parentheses(&at, &remark))
             read_remark(remark, &phase);
-        else if (!scan_heap_change(&at, &phase.heap))
+        else if (phase.heap.after_bytes != GCLOG_UNKNOWN || !scan_heap_change(&at, &phase.heap))
             break;
     }
     bool has_heap = phase.heap.after_bytes != GCLOG_UNKNOWN;
@@ -239,7 +244,8 @@ static void finish(struct parser *parser, enum slot_name slot, const struct phas
     if (traits & ALONE) {
         finish_alone(parser, collection, phase);
     } else if (has_heap && (traits & SPANS_CYCLE)) {
-        meter_observe_cycle(parser, phase->heap.after_bytes);
+        if (phase->kind == GCLOG_CONCURRENT)
+            meter_observe_cycle(parser, parser->now, phase->heap.after_bytes);
         parser->facts.pauses_unlogged |= !collection->pause_count && !collection->at_file_start;
     } else if (has_heap) {
         /* Growth during one of Shenandoah's concurrent phases is allocation too. */

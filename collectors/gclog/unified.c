@@ -49,24 +49,36 @@ static const char *find_id(const char *line, int64_t *id, const char **after)
     return NULL;
 }
 
-/* "Reclaimed:  -  -  0M (0%)  9M (8%)  -  -", where the last figure is the cycle's total. */
-static void read_reclaimed(struct parser *parser, const char *at)
+/* A row of ZGC's heap table, such as "-  -  0M (0%)  9M (8%)  -  -". */
+static int64_t last_size_in_row(const char *at)
 {
     int64_t bytes = GCLOG_UNKNOWN;
     while (*at) {
         if (!scan_size(&at, &bytes))
             at += is_digit(*at) ? strspn(at, "0123456789") : 1;
     }
-    if (bytes != GCLOG_UNKNOWN) {
-        parser->meter.reclaimed_bytes += (double)bytes;
-        parser->meter.reclaimed_known = true;
+    return bytes;
+}
+
+/* Generational ZGC is metered by its young generation alone, where all allocation happens. The
+ * whole heap's figures would count a promoted page's garbage twice, once in each generation. */
+static void read_young_row(struct parser *parser, const char *mark, const char *at)
+{
+    if (scan_text(&at, "Used:")) {
+        parser->young_used_bytes = last_size_in_row(at); /* its table follows the heap's */
+    } else if (scan_text(&at, "Reclaimed:")) {
+        meter_add_reclaimed(parser, last_size_in_row(at));
+    } else if (scan_text(&at, "Promoted:")) {
+        meter_add_reclaimed(parser, last_size_in_row(at));
+        meter_observe_cycle(parser, decorators_time(parser->line, mark), parser->young_used_bytes);
+        parser->young_used_bytes = GCLOG_UNKNOWN;
     }
 }
 
 static void read_detail(struct parser *parser, const char *at)
 {
     if (scan_text(&at, "Reclaimed:"))
-        read_reclaimed(parser, at);
+        meter_add_reclaimed(parser, last_size_in_row(at));
     else if (starts_with(at, "DefNew:"))
         parser_infer_gc(parser, "serial");
     else if (starts_with(at, "PSYoungGen:"))
@@ -107,8 +119,10 @@ bool unified_read(struct parser *parser)
     } else if (tags != TAGS_DETAIL && is_strange(at, tags) &&
                !decorators_verbose(parser->line, mark)) {
         parser_not_understood(parser);
-    } else {
+    } else if (!generation) {
         read_detail(parser, at);
+    } else if (generation != 'O') {
+        read_young_row(parser, mark, at);
     }
     return true;
 }

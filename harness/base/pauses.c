@@ -23,7 +23,7 @@ struct bucket {
 struct pauses {
     struct tally all;
     struct tally causes[PAUSES_CAUSE_LIMIT + 1];
-    size_t cause_count;
+    size_t cause_count, last_found;
     struct bucket *rows[64 - PRECISION_BITS]; /* one for each doubling; NULL until it is used */
 };
 
@@ -51,10 +51,13 @@ void pauses_destroy(struct pauses *pauses)
 
 static struct tally *find_tally(struct pauses *pauses, const char *name)
 {
-    for (size_t i = 0; i < pauses->cause_count; i++) {
-        struct tally *tally = &pauses->causes[i];
+    /* Causes come in runs, so the search starts where the last one ended. */
+    for (size_t tried = 0; tried < pauses->cause_count; tried++) {
+        struct tally *tally = &pauses->causes[pauses->last_found];
         if (tally->cause[0] == name[0] && strcmp(tally->cause, name) == 0)
             return tally;
+        if (++pauses->last_found == pauses->cause_count)
+            pauses->last_found = 0;
     }
     return NULL;
 }

@@ -44,7 +44,8 @@ def without_abandoned($event_ids):
 recorded as $events
 | ($events | INDEX(.id)) as $event_ids
 | (logged | without_abandoned($event_ids) | INDEX(.id)) as $by_id
-| [$events[] | {event: ., log: $by_id[.id | tostring]}] as $pairs
+# A cycle of CMS that a full collection overtakes before its first pause logs nothing.
+| [$events[] | select(.name != "ConcurrentMarkSweep" or .pause_seconds > 0) | {event: ., log: $by_id[.id | tostring]}] as $pairs
 | [
     (select($pairs | length < 5) | "only \($pairs | length) collections were recorded"),
     ($pairs[] | select(.event as $event | .log | . == null or (causes_agree($event) | not))),

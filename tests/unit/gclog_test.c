@@ -50,11 +50,15 @@ static void zgc_cycles_may_overlap(void **state)
         read_log("[0.0s] Using The Z Garbage Collector\n"
                  "[1.0s] GC(0) Major Collection (Warmup)\n"
                  "[1.0s] GC(0) Y: Pause Mark Start (Major) 0.010ms\n"
+                 "[1.0s] GC(0) Y: Used:  14M (14%)  12M (12%)\n"
+                 "[1.0s] GC(0) Y: Promoted:  -  -  0M (0%)  0M (0%)\n"
                  "[1.1s] GC(1) Minor Collection (Allocation Rate)\n"
                  "[1.1s] GC(1) y: Pause Mark Start 0.200ms\n"
                  "[1.1s] Allocation Stall (pool (1)) 9.000ms\n"
                  "[1.2s] GC(0) O: Pause Mark End 0.020ms\n"
+                 "[1.2s] GC(1) y: Used:  40M (40%)  15M (15%)\n"
                  "[1.2s] GC(1) y: Reclaimed:  -  -  1M (1%)  30M (30%)\n"
+                 "[1.2s] GC(1) y: Promoted:  -  -  0M (0%)  7M (7%)\n"
                  "[1.2s] GC(1) Minor Collection (Allocation Rate) 50M(50%)->25M(25%) 0.100s\n"
                  "[1.7s] GC(0) O: Reclaimed:  -  -  0M (0%)  10M (10%)\n"
                  "[1.7s] GC(0) Major Collection (Warmup) 40M(40%)->35M(35%) 0.700s\n"
@@ -63,7 +67,8 @@ static void zgc_cycles_may_overlap(void **state)
     assert_json(log, "causes", "{'Warmup': 1, 'Allocation Rate': 1, 'Proactive': 1}");
     assert_number(log, "records/0/pause_seconds", 0.0002);
     assert_number(log, "records/1/pause_seconds", 0.00003);
-    assert_number(log, "allocation/bytes_per_second", (35 - 25 + 10) * MB / 0.5);
+    assert_number(log, "allocation/bytes", (15 - 12 + 30 + 7) * MB);
+    assert_number(log, "allocation/seconds", 0.2);
     assert_number(log, "allocation_stalls/worst_seconds", 0.009);
     assert_number(log, "incomplete_collections", 0);
     json_decref(log);
@@ -260,6 +265,11 @@ static void mixed_runs_and_repeated_files_are_flagged(void **state)
     json_t *log = read_log(twice);
     assert_number(log, "collections", 4);
     assert_number(log, "allocation/bytes_per_second", 20 * MB);
+    assert_contains(json_string_value(value_at(log, "warnings/0")), "2 JVM runs");
+    json_decref(log);
+
+    log = read_log("900.000: [GC (Allocation Failure)  9K->1K(20K), 0.0020000 secs]\n"
+                   "1.000: [GC (Allocation Failure)  9K->1K(20K), 0.0020000 secs]\n");
     assert_contains(json_string_value(value_at(log, "warnings/0")), "2 JVM runs");
     json_decref(log);
 
