@@ -1,0 +1,28 @@
+/* The result model is a JSON document; these are the few ways in which tare builds and reads one.
+ */
+#pragma once
+
+#include <jansson.h>
+#include <stdio.h>
+
+#include "base/words.h"
+
+#define RESULT_FORMAT 1
+
+/* Text from outside, which may be any bytes; what is not UTF-8 becomes '?'. NULL gives null. */
+json_t *document_text(const char *text);
+/* The same, for a string from text_format, which this frees. */
+json_t *document_take_text(char *text);
+json_t *document_words(const struct words *words);
+/* null for NaN, which stands for "not measured". */
+json_t *document_number(double value);
+
+/* NaN and NULL where the field is absent or null. */
+double document_get_number(const json_t *object, const char *key);
+const char *document_get_text(const json_t *object, const char *key);
+bool document_text_is(const json_t *object, const char *key, const char *text);
+
+/* Adds each count to the total of the same name. */
+void document_add_counts(json_t *totals, json_t *counts);
+
+bool document_print(const json_t *document, FILE *out);

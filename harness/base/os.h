@@ -1,0 +1,68 @@
+/* What tare needs from the operating system: clocks, child processes and their threads. */
+#pragma once
+
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "base/error.h"
+#include "base/words.h"
+
+/* The same clock as a JVM's System.nanoTime. */
+int64_t os_monotonic_ns(void);
+int64_t os_epoch_ns(void);
+
+/* From here on, Ctrl-C and a request to terminate only set a flag and cut waits short. */
+void os_watch_interrupts(void);
+bool os_interrupted(void);
+
+/* Asks to run as soon as this process wakes, which needs no privilege. Children do not inherit it.
+ */
+void os_prefer_prompt_wakeups(void);
+
+struct os_usage {
+    int64_t cpu_ns;
+    int64_t peak_rss_bytes;
+    int64_t context_switches;
+};
+struct os_usage os_own_usage(void);
+
+/* An unnamed file in memory, closed on exec. */
+int os_memory_file(struct error *err);
+/* The path by which a child opens the file that it was given as `shared_fd`. */
+extern const char *const os_shared_file_path;
+
+/* Idle time since boot, in steps of 10 ms; -1 if unknown. */
+int64_t os_cpu_idle_ns(unsigned cpu);
+
+struct os_process {
+    pid_t pid;
+    int64_t started_ns;
+    int64_t exited_ns;     /* 0 until os_wait sees it end */
+    int status;            /* as from wait, once reaped */
+    struct os_usage usage; /* once reaped */
+    pid_t guardian;
+    int exit_fd, gate_fd, input_fd, lifeline_fd;
+};
+
+/* Forks a child that waits just before exec, so that it can be pinned and counted from its first
+ * instruction. Neither it nor its descendants outlive this process. `shared_fd` may be -1, and the
+ * variables in `unset` are left out of its environment. Call from the main thread. */
+bool os_process_create(const struct words *argv, const struct words *unset, int output_fd,
+                       int shared_fd, struct os_process *out, struct error *err);
+void os_process_start(struct os_process *process);
+void os_process_send_byte(struct os_process *process);
+void os_process_close_input(struct os_process *process);
+/* Sleeps until the deadline, an interrupt, or the end of one of those still running. */
+void os_wait(struct os_process *const *processes, size_t count, int64_t deadline_ns);
+/* Ends it if need be, with its descendants. Harmless on a zeroed or reaped process. */
+void os_process_reap(struct os_process *process);
+/* Of all its threads, ended ones too; -1 if unknown. Exact only just after a context switch. */
+int64_t os_process_cpu_ns(pid_t pid);
+
+/* Gives a new array, which the caller frees; it is empty if the process is gone. */
+size_t os_list_threads(pid_t pid, pid_t **threads);
+#define OS_THREAD_NAME_SIZE 16
+bool os_thread_name(pid_t pid, pid_t thread, char name[OS_THREAD_NAME_SIZE]);
+/* Both give -1 for a thread that has ended. */
+int64_t os_thread_cpu_ns(pid_t pid, pid_t thread);
+int64_t os_thread_context_switches(pid_t pid, pid_t thread);

@@ -1,0 +1,42 @@
+#include "stats/settling.h"
+
+#include <math.h>
+
+#define SHORTEST_SPAN_SECONDS 0.4
+#define SPAN_SHARE 0.25
+#define QUIET_JIT_CORES 0.02
+/* Loose, because a shared machine moves a rate by several percent on its own. */
+#define FLAT_RATE_RATIO 1.1
+
+/* The latest sample at least `span` before history[from], or -1. */
+static long sample_before(const struct warmup_sample *history, long from, double span)
+{
+    long at = from;
+    while (at >= 0 && history[from].seconds - history[at].seconds < span)
+        at--;
+    return at;
+}
+
+static double rate_between(struct warmup_sample from, struct warmup_sample to)
+{
+    return (to.operations - from.operations) / (to.seconds - from.seconds);
+}
+
+bool has_settled(const struct warmup_sample *history, size_t count)
+{
+    if (!count)
+        return false;
+    struct warmup_sample last = history[count - 1];
+    double span = fmax(SHORTEST_SPAN_SECONDS, SPAN_SHARE * last.seconds);
+    long middle = sample_before(history, (long)count - 1, span);
+    long first = middle < 0 ? -1 : sample_before(history, middle, span);
+    if (first < 0)
+        return false;
+    /* The total falls when a compiler thread retires, which hides what the others did. */
+    double jit_cores = fabs(last.jit_cpu_seconds - history[middle].jit_cpu_seconds) /
+                       (last.seconds - history[middle].seconds);
+    double change =
+        rate_between(history[middle], last) / rate_between(history[first], history[middle]);
+    return jit_cores <= QUIET_JIT_CORES && change <= FLAT_RATE_RATIO &&
+           change >= 1 / FLAT_RATE_RATIO;
+}
