@@ -1,0 +1,27 @@
+/* The flags that tare adds to a JVM, for each JDK version. */
+#pragma once
+
+#include "jvm/jdk.h"
+
+/* Stands for the launch's own folder in any flag. */
+#define FOLDER_PLACEHOLDER "{dir}"
+#define GC_LOG_NAME "gc.log"
+
+void flags_list_gcs(struct words *names);
+/* What this JDK picks on a machine with several CPUs. */
+const char *flags_default_gc(const struct jdk *jdk);
+/* The GC that these flags select, or NULL. */
+const char *flags_selected_gc(const struct words *flags);
+bool flags_gc_exists(struct jdk *jdk, const char *gc);
+
+struct jvm_settings {
+    const struct jdk *jdk;
+    const char *gc;
+    double heap_bytes; /* 0 leaves it to the JVM */
+    int cores;
+};
+
+/* Adds tare's flags, leaving out those that would fight with the user's, which go after them. */
+void flags_add(const struct jvm_settings *settings, const struct words *users, struct words *out);
+/* The caller frees it. */
+char *flags_fill_folder(const char *flag, const char *folder);
