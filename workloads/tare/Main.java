@@ -1,0 +1,86 @@
+package tare;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Runs one workload: {@code tare.Main CLASS PROGRESS_FILE KEY=VALUE...}.
+ *
+ * <p>The first byte on standard input starts the work and the end of input stops it. The workload
+ * then checks its own output. Any failure, in any thread, ends the JVM with a non-zero code.
+ */
+public final class Main {
+    private static volatile boolean running = true;
+
+    private Main() {
+    }
+
+    public static void main(String[] args) throws Exception {
+        Thread.setDefaultUncaughtExceptionHandler(Main::fail);
+        Progress progress = new Progress(args[1]);
+        Parameters parameters = new Parameters(Arrays.asList(args).subList(2, args.length));
+        Workload workload = Class.forName(args[0]).asSubclass(Workload.class)
+                .getConstructor(Parameters.class).newInstance(parameters);
+
+        int count = parameters.whole("threads");
+        double ratePerThread = parameters.has("rate") ? parameters.number("rate") / count : 0;
+        List<Thread> threads = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            Worker worker = workload.newWorker();
+            int slot = i;
+            threads.add(new Thread(() -> work(worker, progress, slot, ratePerThread),
+                    "tare-worker"));
+        }
+
+        progress.markReady();
+        if (System.in.read() < 0) {
+            return;
+        }
+        threads.forEach(Thread::start);
+        while (System.in.read() >= 0) {
+            continue;
+        }
+        running = false;
+        for (Thread thread : threads) {
+            thread.join();
+        }
+        workload.verify();
+    }
+
+    static boolean running() {
+        return running;
+    }
+
+    private static void work(Worker worker, Progress progress, int slot, double rate) {
+        Pacer pacer = rate > 0 ? new Pacer(rate) : null;
+        try {
+            while (running) {
+                advance(worker, progress, slot, pacer);
+            }
+            worker.verify();
+        } catch (Exception failure) {
+            fail(Thread.currentThread(), failure);
+        }
+    }
+
+    // A method of its own is compiled early, while the loop around it would be replaced mid-window.
+    private static void advance(Worker worker, Progress progress, int slot, Pacer pacer)
+            throws Exception {
+        worker.step();
+        progress.publish(slot, worker.operations, worker.tally);
+        if (pacer != null) {
+            pacer.await(worker.pacedAmount());
+        }
+    }
+
+    private static void fail(Thread thread, Throwable failure) {
+        try {
+            failure.printStackTrace();
+            // tare shows the last lines, which a long trace would fill.
+            System.err.println("The workload failed: " + failure);
+        } finally {
+            Runtime.getRuntime().halt(1);
+        }
+    }
+}
