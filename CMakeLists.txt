@@ -18,6 +18,8 @@ if(TARE_SANITIZE)
 endif()
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/harness)
 
+find_package(Boost REQUIRED)
+find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv)
@@ -35,18 +37,28 @@ function(tare_layer name folder)
 endfunction()
 
 tare_layer(base harness/base PkgConfig::JANSSON PkgConfig::UV PkgConfig::ARCHIVE m)
-
-# Each folder under collectors/ reads one kind of file.
-file(GLOB reader_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/collectors collectors/*/*.c)
-list(TRANSFORM reader_sources REPLACE "/.*" "" OUTPUT_VARIABLE readers)
-list(REMOVE_DUPLICATES readers)
-foreach(reader ${readers})
-  tare_layer(${reader} collectors/${reader} base)
-endforeach()
-
-tare_layer(cli harness/cli base ${readers})
+tare_layer(stats harness/stats base Boost::headers)
+tare_layer(placement harness/placement base PkgConfig::HWLOC)
+tare_layer(jvm harness/jvm base)
+tare_layer(jfr collectors/jfr base)
+tare_layer(gclog collectors/gclog base)
+tare_layer(collectors collectors jfr gclog PkgConfig::PAPI)
+tare_layer(measure harness/measure jvm placement collectors stats)
+tare_layer(script harness/script measure PkgConfig::LUA)
+tare_layer(reports reports stats)
+tare_layer(cli harness/cli script reports)
 
 add_executable(tare harness/cli/main.c)
 target_link_libraries(tare PRIVATE cli)
+
+# What tare loads at run time lies in share/, beside the program.
+set(share ${PROJECT_BINARY_DIR}/share)
+file(MAKE_DIRECTORY ${share})
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/harness/script/lua ${share}/lua SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scenarios/lua ${share}/scenarios SYMBOLIC)
+if(NOT TARE_SANITIZE) # a JVM cannot load a sanitized library
+  add_subdirectory(collectors/agent)
+  add_subdirectory(workloads)
+endif()
 
 add_subdirectory(tests)

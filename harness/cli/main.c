@@ -4,11 +4,10 @@
 
 #include "cli/command.h"
 
-extern const struct command inspect_command;
+extern const struct command overhead_command, run_command, inspect_command, list_command;
 
 static const struct command *const commands[] = {
-    &inspect_command,
-    NULL,
+    &overhead_command, &run_command, &inspect_command, &list_command, NULL,
 };
 
 static void print_overview(FILE *out)

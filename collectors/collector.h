@@ -1,0 +1,43 @@
+/* A collector watches one launch and adds named readings to its record. A reading is a number, or
+ * text that says why it is unavailable. A new collector is one file and an entry in collector.c. */
+#pragma once
+
+#include <jansson.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "base/words.h"
+
+struct subject {
+    pid_t pid;
+    const char *gc_log;
+    const char *recording;        /* NULL unless its profiler writes a file */
+    const struct words *counters; /* those asked for by name */
+    bool whole_process;           /* the window is its whole life, and one operation */
+    /* Known by the time of `finish`: */
+    int64_t from_epoch_ns, to_epoch_ns;
+    double seconds, operations, cpu_seconds;
+    int64_t lifetime_context_switches;
+};
+
+/* Only `finish` is required. */
+struct collector {
+    void *(*attach)(const struct subject *subject); /* before exec; returns the state */
+    void (*open_window)(void *state);
+    void (*close_window)(void *state);
+    /* After the JVM has exited. Adds to `record`, whose "readings" is an object. */
+    void (*finish)(void *state, const struct subject *subject, json_t *record);
+    void (*release)(void *state);
+};
+
+void reading_set(json_t *record, const char *name, double value);
+void reading_unavailable(json_t *record, const char *name, const char *because);
+
+/* All collectors at once. */
+struct observation;
+struct observation *observation_attach(const struct subject *subject);
+void observation_open_window(struct observation *observation);
+void observation_close_window(struct observation *observation);
+void observation_finish(struct observation *observation, const struct subject *subject,
+                        json_t *record);
+void observation_destroy(struct observation *observation);

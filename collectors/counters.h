@@ -1,0 +1,15 @@
+/* Event counters of a JVM and all its threads: the CPU's through PAPI, the kernel's through
+ * perf_event_open. */
+#pragma once
+
+#include <jansson.h>
+
+#include "base/words.h"
+
+/* Every name that means something on some machine, for spelling. Names with "::" or that PAPI
+ * knows as native events here are valid too. */
+void counters_list_names(struct words *names);
+bool counters_is_name(const char *name);
+
+/* As `tare list counters` shows them. Each is tried for real, on this process. */
+json_t *counters_describe(void);

@@ -1,0 +1,52 @@
+#include "collectors/thread_roles.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/os.h"
+
+/* The launcher and the main thread. */
+#define JAVA_NAMED_APPLICATION_THREADS 2
+
+/* The kernel keeps 15 characters of a name, so these are prefixes. */
+static const char *const *const prefixes[ROLE_OTHER] = {
+    [ROLE_APPLICATION] = (const char *const[]){"tare-worker", NULL},
+    /* The VM thread runs all of Serial's collections and the serial part of every other pause. */
+    [ROLE_GC] =
+        (const char *const[]){
+            "GC Thread",      "ParGC",     "G1 ",     "Gang worker", "CMS ",  "Concurrent Mark",
+            "Surrogate Lock", "ZDirector", "ZDriver", "ZWorker",     "ZStat", "ZUn",
+            "XDirector",      "XDriver",   "XWorker", "XStat",       "XUn",   "RuntimeWorker",
+            "Shenandoah",     "VM Thread", NULL},
+    [ROLE_JIT] = (const char *const[]){"C1 Compiler", "C2 Compiler", "JVMCI", "Sweeper", NULL},
+    [ROLE_PROFILER] = (const char *const[]){"JFR ", "tare-dose", "Async-profiler", NULL},
+};
+
+enum thread_role thread_role_of(const char *name, int java_threads_before)
+{
+    /* A thread that never names itself keeps its creator's name, as JFR's sampler does on JDK 8
+     * and 11, and as native agents' threads tend to. */
+    if (strcmp(name, "java") == 0)
+        return java_threads_before < JAVA_NAMED_APPLICATION_THREADS ? ROLE_APPLICATION
+                                                                    : ROLE_PROFILER;
+    for (enum thread_role role = 0; role < ROLE_OTHER; role++)
+        for (const char *const *prefix = prefixes[role]; *prefix; prefix++)
+            if (strncmp(name, *prefix, strlen(*prefix)) == 0)
+                return role;
+    return ROLE_OTHER;
+}
+
+int64_t thread_roles_jit_cpu_ns(pid_t pid)
+{
+    pid_t *threads;
+    size_t count = os_list_threads(pid, &threads);
+    int64_t total_ns = 0;
+    for (size_t i = 0; i < count; i++) {
+        char name[OS_THREAD_NAME_SIZE];
+        if (os_thread_name(pid, threads[i], name) && thread_role_of(name, 0) == ROLE_JIT)
+            total_ns += os_thread_cpu_ns(pid, threads[i]);
+    }
+    free(threads);
+    return total_ns;
+}

@@ -1,0 +1,20 @@
+/* What a JVM's thread is for, as far as its name tells. */
+#pragma once
+
+#include <stdint.h>
+#include <sys/types.h>
+
+enum thread_role {
+    ROLE_APPLICATION,
+    ROLE_GC,
+    ROLE_JIT,
+    ROLE_PROFILER,
+    ROLE_OTHER,
+    ROLE_COUNT
+};
+
+/* `java_threads_before` counts the older threads that are also named "java". */
+enum thread_role thread_role_of(const char *name, int java_threads_before);
+
+/* The CPU time of a live JVM's compiler threads. */
+int64_t thread_roles_jit_cpu_ns(pid_t pid);

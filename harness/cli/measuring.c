@@ -1,0 +1,64 @@
+#include "cli/measuring.h"
+
+#include "base/document.h"
+#include "measure/run.h"
+#include "reports/progress.h"
+#include "reports/tap.h"
+#include "reports/wording.h"
+
+struct audience {
+    struct progress progress;
+    FILE *tap;
+    enum exit_code code;
+};
+
+static void begin(void *context, size_t count)
+{
+    struct audience *audience = context;
+    audience->progress = progress_start(stderr, count);
+    if (audience->tap)
+        tap_print_plan(count, audience->tap);
+}
+
+static void tick(void *context, const json_t *entry, const struct comparison_progress *now)
+{
+    struct audience *audience = context;
+    progress_tick(&audience->progress, entry, now->pair, now->phase, now->seconds_left);
+}
+
+static void update(void *context, const json_t *entry)
+{
+    struct audience *audience = context;
+    progress_pair_done(&audience->progress, entry);
+    if (!document_get_text(entry, "stopped_by"))
+        return;
+    progress_clear(&audience->progress);
+    if (audience->tap)
+        tap_print_comparison(audience->progress.number, entry, audience->tap);
+    audience->progress.number++;
+    /* Not measuring outranks a failed check. */
+    if (wording_exit_code(entry) > audience->code)
+        audience->code = wording_exit_code(entry);
+}
+
+static void skip(void *context, const json_t *entry)
+{
+    struct audience *audience = context;
+    if (audience->tap)
+        tap_print_skip(audience->progress.number, entry, audience->tap);
+    audience->progress.number++;
+}
+
+enum exit_code measuring_run(struct plan *plan, const struct arguments *arguments, FILE *tap,
+                             json_t **result, struct error *err)
+{
+    const struct measuring_settings *settings = arguments->settings;
+    struct audience audience = {.tap = tap};
+    bool ok =
+        run_measure(plan, settings->out, &arguments->all,
+                    &(struct run_listener){&audience, begin, tick, update, skip}, result, err);
+    progress_clear(&audience.progress);
+    if (ok && !document_text_is(*result, "state", "complete"))
+        ok = error_set(err, "interrupted; what was measured is saved");
+    return ok ? audience.code : err->code;
+}

@@ -1,0 +1,44 @@
+/* What `tare overhead` and `tare run` share: measuring a plan in front of a user. */
+#pragma once
+
+#include "cli/command.h"
+#include "script/script.h"
+
+/* The options of both. It must be the first member of a command's settings. */
+struct measuring_settings {
+    const char *precision, *pairs, *max_time, *warmup, *window, *timeout, *out;
+    bool strict;
+};
+
+#define MEASURING_OPTION(name, kind, field, value, help)                                           \
+    {                                                                                              \
+        name, kind, offsetof(struct measuring_settings, field), value, help                        \
+    }
+#define MEASURING_OPTIONS                                                                          \
+    MEASURING_OPTION("precision", OPTION_TEXT, precision, "SHARE",                                 \
+                     "stop once the interval is this narrow on each side (0.5%)"),                 \
+        MEASURING_OPTION("pairs", OPTION_TEXT, pairs, "N", "run exactly this many pairs instead"), \
+        MEASURING_OPTION("max-time", OPTION_TEXT, max_time, "TIME",                                \
+                         "time limit for each comparison (2m)"),                                   \
+        MEASURING_OPTION("warmup", OPTION_TEXT, warmup, "TIME",                                    \
+                         "warm up for this long, and not until settled"),                          \
+        MEASURING_OPTION("window", OPTION_TEXT, window, "TIME", "length of each timed window"),    \
+        MEASURING_OPTION(                                                                          \
+            "timeout", OPTION_TEXT, timeout, "TIME",                                               \
+            "a JVM has hung after this (20s; a command of your own, the time limit)"),             \
+        MEASURING_OPTION("strict", OPTION_SWITCH, strict, NULL, "an undecided budget fails"),      \
+        MEASURING_OPTION("out", OPTION_TEXT, out, "DIR", "the run's folder (tare-runs/DATE)")
+
+/* Their entries in a list of script settings. */
+#define MEASURING_SCRIPT_SETTINGS(settings)                                                        \
+    {"precision", .text = (settings)->precision}, {"pairs", .text = (settings)->pairs},            \
+        {"max_time", .text = (settings)->max_time}, {"warmup", .text = (settings)->warmup},        \
+        {"window", .text = (settings)->window}, {"timeout", .text = (settings)->timeout},          \
+    {                                                                                              \
+        "strict", .is_true = (settings)->strict                                                    \
+    }
+
+/* Shows progress on standard error, and TAP on `tap` unless that is NULL. Sets `result` to what was
+ * measured, or to NULL if measuring never began. */
+enum exit_code measuring_run(struct plan *plan, const struct arguments *arguments, FILE *tap,
+                             json_t **result, struct error *err);

@@ -1,0 +1,201 @@
+#include "measure/launch.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/document.h"
+#include "base/files.h"
+#include "base/memory.h"
+#include "base/units.h"
+#include "jvm/flags.h"
+
+#define LAST_OUTPUT_LINES 20
+
+static void add_program(const struct workload_plan *workload, enum program program,
+                        struct words *argv)
+{
+    if (program == PROGRAM_WORKLOAD && workload->command.count) {
+        for (size_t i = 1; i < workload->command.count; i++)
+            words_add(argv, workload->command.items[i]);
+        return;
+    }
+    words_add(argv, "-cp");
+    words_add(argv, workload->class_path);
+    words_add(argv, program == PROGRAM_EMPTY ? "tare.Empty" : "tare.Main");
+    if (program == PROGRAM_EMPTY)
+        return;
+    words_add(argv, workload->class_name);
+    words_add(argv, os_shared_file_path);
+    words_extend(argv, &workload->arguments);
+}
+
+static void build_command_line(struct launch *launch, enum program program)
+{
+    struct words flags = {0}, users = {0};
+    plan_side_flags(launch->plan, launch->side, &flags, &users);
+    words_extend(&flags, &users);
+    words_add(&launch->argv, launch->plan->jdk->java);
+    for (size_t i = 0; i < flags.count; i++)
+        words_take(&launch->argv, flags_fill_folder(flags.items[i], launch->folder));
+    add_program(&launch->plan->workload, program, &launch->argv);
+    words_release(&flags);
+    words_release(&users);
+}
+
+static bool save_command_line(const struct launch *launch, struct error *err)
+{
+    char *path = text_format("%s/command.txt", launch->folder), *line = words_quote(&launch->argv);
+    FILE *file = fopen(path, "we");
+    bool ok = file && fprintf(file, "%s\n", line) > 0;
+    if ((file && fclose(file) != 0) || !ok)
+        ok = error_set(err, "cannot write %s: %m", path);
+    free(path);
+    free(line);
+    return ok;
+}
+
+static struct subject subject_of(const struct launch *launch)
+{
+    enum evidence_kind kind = launch->evidence.kind;
+    return (struct subject){
+        .pid = launch->process.pid,
+        .gc_log = launch->gc_log,
+        .recording = kind == EVIDENCE_TIMES ? NULL : launch->evidence.own.path,
+        .counters = &launch->plan->counters,
+        .whole_process = !launch->page,
+        .from_epoch_ns = launch->opened.epoch_ns,
+        .to_epoch_ns = launch->closed.epoch_ns,
+        .seconds = (double)(launch->closed.wall_ns - launch->opened.wall_ns) / NS_PER_SECOND,
+        .operations = (double)(launch->closed.operations - launch->opened.operations),
+        .cpu_seconds = (double)(launch->closed.cpu_ns - launch->opened.cpu_ns) / NS_PER_SECOND,
+        .lifetime_context_switches = launch->process.usage.context_switches,
+    };
+}
+
+bool launch_create(struct launch *launch, const struct comparison_plan *plan, enum side side,
+                   enum program program, const char *folder, struct error *err)
+{
+    *launch = (struct launch){.plan = plan, .side = side};
+    launch->folder =
+        text_format("%s-%s%s", folder, side_names[side], program == PROGRAM_EMPTY ? "-empty" : "");
+    launch->output_path = text_format("%s/output.txt", launch->folder);
+    launch->gc_log = text_format("%s/" GC_LOG_NAME, launch->folder);
+    launch->evidence = evidence_watch(&plan->profilers[side], launch->folder);
+    build_command_line(launch, program);
+    if (!files_make_folder(launch->folder, err) || !save_command_line(launch, err))
+        return false;
+    if (!plan_times_whole_process(plan)) {
+        launch->page = progress_page_create(plan->workload.threads, err);
+        if (!launch->page)
+            return false;
+    }
+    int output_fd = open(launch->output_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (output_fd < 0)
+        return error_set(err, "cannot write %s: %m", launch->output_path);
+    bool ok = os_process_create(&launch->argv, jdk_option_variables(), output_fd,
+                                launch->page ? progress_page_fd(launch->page) : -1,
+                                &launch->process, err);
+    close(output_fd);
+    if (ok) {
+        struct subject subject = subject_of(launch);
+        launch->observation = observation_attach(&subject);
+    }
+    return ok;
+}
+
+void launch_release(struct launch *launch)
+{
+    os_process_reap(&launch->process);
+    observation_destroy(launch->observation);
+    progress_page_destroy(launch->page);
+    evidence_release(&launch->evidence);
+    words_release(&launch->argv);
+    free(launch->folder);
+    free(launch->output_path);
+    free(launch->gc_log);
+}
+
+struct mark launch_mark(const struct launch *launch)
+{
+    struct mark mark = {.cpu_ns = os_process_cpu_ns(launch->process.pid),
+                        .epoch_ns = os_epoch_ns(),
+                        .wall_ns = os_monotonic_ns()};
+    if (launch->page)
+        progress_page_read(launch->page, &mark.operations, &mark.tally);
+    return mark;
+}
+
+bool launch_blame(struct launch *launch, struct error *err)
+{
+    launch->failed = true;
+    return error_context(err, "the %s JVM", side_names[launch->side]);
+}
+
+bool launch_check_exit(struct launch *launch, struct error *err)
+{
+    os_process_reap(&launch->process);
+    int status = launch->process.status;
+    if (WIFSIGNALED(status))
+        error_set(err, "it was ended by signal %d (%s)", WTERMSIG(status),
+                  strsignal(WTERMSIG(status)));
+    else if (WEXITSTATUS(status))
+        error_set(err, "it exited with code %d", WEXITSTATUS(status));
+    return status == 0 || launch_blame(launch, err);
+}
+
+json_t *launch_describe_failure(const struct launch *launch, const char *reason)
+{
+    int fd = open(launch->output_path, O_RDONLY | O_CLOEXEC);
+    char *output = fd >= 0 ? files_tail(fd, LAST_OUTPUT_LINES) : text_copy("");
+    if (fd >= 0)
+        close(fd);
+    return json_pack("{so so so so}", "reason", document_text(reason), "command",
+                     document_take_text(words_quote(&launch->argv)), "last_output",
+                     document_take_text(output), "folder", document_text(launch->folder));
+}
+
+static void add_own_readings(const struct launch *launch, const struct subject *subject,
+                             json_t *record)
+{
+    const struct os_process *process = &launch->process;
+    reading_set(record, "seconds_per_operation", subject->seconds / subject->operations);
+    reading_set(record, "operations_per_second", subject->operations / subject->seconds);
+    reading_set(record, "cpu_seconds_per_operation", subject->cpu_seconds / subject->operations);
+    reading_set(record, "utilisation",
+                subject->cpu_seconds / subject->seconds / launch->plan->cores);
+    reading_set(record, "peak_rss_bytes", (double)process->usage.peak_rss_bytes);
+    if (!launch->page)
+        return;
+    int64_t startup_ns = progress_page_ready_ns(launch->page) - process->started_ns;
+    reading_set(record, "startup_seconds", (double)startup_ns / NS_PER_SECOND);
+    reading_set(record, "exit_seconds",
+                (double)(process->exited_ns - launch->stopped_ns) / NS_PER_SECOND);
+    if (launch->plan->workload.tally) {
+        char *name = text_format("%s_per_second", launch->plan->workload.tally);
+        reading_set(record, name,
+                    (double)(launch->closed.tally - launch->opened.tally) / subject->seconds);
+        free(name);
+    }
+}
+
+json_t *launch_record(struct launch *launch, struct error *err)
+{
+    struct subject subject = subject_of(launch);
+    json_t *evidence = evidence_check(&launch->evidence, launch->output_path, subject.from_epoch_ns,
+                                      subject.to_epoch_ns, err);
+    if (!evidence) {
+        error_context(err, "no proof that %s ran", launch->plan->profilers[launch->side].name);
+        launch_blame(launch, err);
+        return NULL;
+    }
+    json_t *record = json_pack("{so sf sf sf so s{}}", "folder", document_text(launch->folder),
+                               "window_seconds", subject.seconds, "window_start_epoch_seconds",
+                               (double)subject.from_epoch_ns / NS_PER_SECOND, "operations",
+                               subject.operations, "evidence", evidence, "readings");
+    add_own_readings(launch, &subject, record);
+    observation_finish(launch->observation, &subject, record);
+    return record;
+}

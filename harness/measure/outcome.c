@@ -1,0 +1,232 @@
+#include "measure/outcome.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/document.h"
+#include "base/memory.h"
+#include "measure/evidence.h"
+#include "measure/pairs.h"
+#include "measure/warnings.h"
+
+static const char *const verdict_names[] = {
+    [VERDICT_INCONCLUSIVE] = "inconclusive",
+    [VERDICT_NEGLIGIBLE] = "negligible",
+    [VERDICT_SLOWER] = "slower",
+    [VERDICT_FASTER] = "faster",
+};
+static const char *const budget_names[] = {
+    [BUDGET_UNDECIDED] = "undecided", [BUDGET_WITHIN] = "within", [BUDGET_OVER] = "over"};
+static const char *const stop_names[] = {
+    [STOP_NOT_YET] = NULL,
+    [STOP_PRECISION] = "precision",
+    [STOP_LARGE_OVERHEAD] = "large-overhead",
+    [STOP_BUDGET] = "budget",
+    [STOP_PAIRS] = "pairs",
+    [STOP_TIME] = "time-limit",
+};
+
+static void put(json_t *object, const char *key, json_t *value)
+{
+    json_object_set_new(object, key, value);
+}
+
+static json_t *describe_interval(struct interval interval)
+{
+    return json_pack("{so so so}", "estimate", document_number(interval.estimate), "low",
+                     document_number(interval.low), "high", document_number(interval.high));
+}
+
+static json_t *unavailable(const char *because)
+{
+    return json_pack("{so}", "unavailable", document_text(because));
+}
+
+static json_t *describe_field(const json_t *pairs, const char *field)
+{
+    return json_array_size(pairs) < FEWEST_PAIRS ? unavailable("an interval needs two pairs")
+                                                 : describe_interval(pairs_interval(pairs, field));
+}
+
+static json_t *launch_field(const json_t *pair, enum side side, const char *field)
+{
+    return json_object_get(json_object_get(pair, side_names[side]), field);
+}
+
+/* Why some pair lacks this reading, or NULL if none does. */
+static const char *why_missing(const json_t *pairs, enum side side, const char *name)
+{
+    for (size_t i = 0; i < json_array_size(pairs); i++) {
+        const json_t *value =
+            json_object_get(launch_field(json_array_get(pairs, i), side, "readings"), name);
+        if (!json_is_number(value))
+            return json_is_string(value) ? json_string_value(value) : "this side has none";
+    }
+    return json_array_size(pairs) < FEWEST_PAIRS ? "an interval needs two pairs" : NULL;
+}
+
+static json_t *describe_reading(const json_t *pairs, const char *name)
+{
+    size_t count = json_array_size(pairs);
+    json_t *reading = json_object();
+    double *values[SIDE_COUNT];
+    const char *missing = NULL;
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        const char *because = why_missing(pairs, side, name);
+        missing = because ? because : missing;
+        values[side] = pairs_reading_column(pairs, side, name);
+        put(reading, side_names[side],
+            because ? unavailable(because)
+                    : describe_interval(interval_of_mean(values[side], count, PLAIN_ALPHA)));
+    }
+    for (size_t i = 0; i < count; i++)
+        values[SIDE_PROFILED][i] -= values[SIDE_BASELINE][i];
+    put(reading, "difference",
+        missing ? unavailable(missing)
+                : describe_interval(interval_of_mean(values[SIDE_PROFILED], count, PLAIN_ALPHA)));
+    free(values[SIDE_BASELINE]);
+    free(values[SIDE_PROFILED]);
+    return reading;
+}
+
+static json_t *describe_readings(const json_t *pairs)
+{
+    json_t *readings = json_object(), *value;
+    const char *name;
+    for (int side = SIDE_COUNT - 1; side >= 0; side--)
+        json_object_foreach (launch_field(json_array_get(pairs, 0), side, "readings"), name, value)
+            if (!json_object_get(readings, name))
+                put(readings, name, describe_reading(pairs, name));
+    return readings;
+}
+
+static json_t *total_counts(const json_t *pairs, enum side side, const char *field)
+{
+    json_t *totals = json_object();
+    for (size_t i = 0; i < json_array_size(pairs); i++)
+        document_add_counts(totals, launch_field(json_array_get(pairs, i), side, field));
+    return totals;
+}
+
+static json_t *describe_evidence(const json_t *pairs, const struct comparison_plan *plan,
+                                 enum side side)
+{
+    if (!json_array_size(pairs))
+        return json_pack("{sn ss}", "samples", "note", "no pair was completed");
+    json_t *counts = total_counts(pairs, side, "evidence");
+    json_t *evidence = evidence_summarise(&plan->profilers[side], counts);
+    json_decref(counts);
+    return evidence;
+}
+
+static json_t *describe_flags(const struct comparison_plan *plan)
+{
+    json_t *flags = json_object();
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        struct words added = {0}, users = {0};
+        plan_side_flags(plan, side, &added, &users);
+        put(flags, side_names[side],
+            json_pack("{so so}", "added_by_tare", document_words(&added), "asked_for",
+                      document_words(&users)));
+        words_release(&added);
+        words_release(&users);
+    }
+    return flags;
+}
+
+json_t *outcome_identity(const struct comparison_plan *plan)
+{
+    return json_pack(
+        "{so so so so so si so so so sO}", "name", document_text(plan->name), "variant",
+        document_text(plan->variant), "workload", document_text(plan->workload.name), "profiler",
+        document_text(plan->profilers[SIDE_PROFILED].name), "baseline",
+        document_text(plan->profilers[SIDE_BASELINE].name), "jdk", plan->jdk->major, "jdk_version",
+        document_text(plan->jdk->version), "jdk_home", document_text(plan->jdk->home), "gc",
+        document_text(plan->gc), "parameters", plan->workload.parameters);
+}
+
+static void add_method(json_t *entry, const struct comparison_plan *plan)
+{
+    bool whole = plan_times_whole_process(plan);
+    put(entry, "cores", json_integer(plan->cores));
+    put(entry, "schedule", json_string(plan->schedule == SCHEDULE_DUET ? "duet" : "sequential"));
+    put(entry, "schedule_reason", document_text(plan->schedule_reason));
+    put(entry, "metric", json_string(plan_judges_cpu(plan) ? "cpu" : "time"));
+    put(entry, "scope", json_string(whole ? "process" : "steady"));
+    put(entry, "operation", document_text(plan->workload.operation));
+    put(entry, "precision", json_real(plan->rule.precision));
+    if (whole)
+        put(entry, "command", document_words(&plan->workload.command));
+}
+
+static void add_answer(json_t *entry, const struct outcome *outcome,
+                       const struct comparison_plan *plan)
+{
+    const struct assessment *assessment = &outcome->assessment;
+    bool invalid = outcome->failure != NULL;
+    put(entry, "pairs", json_integer((json_int_t)json_array_size(outcome->pairs)));
+    put(entry, "seconds", json_real(outcome->seconds));
+    put(entry, "overhead",
+        describe_interval(invalid ? (struct interval){NAN, NAN, NAN} : assessment->overhead));
+    put(entry, "evidence", describe_evidence(outcome->pairs, plan, SIDE_PROFILED));
+    put(entry, "verdict", json_string(invalid ? "invalid" : verdict_names[assessment->verdict]));
+    if (!isnan(plan->rule.budget)) {
+        put(entry, "budget",
+            json_string(budget_names[invalid ? BUDGET_UNDECIDED : assessment->budget]));
+        put(entry, "budget_limit", json_real(plan->rule.budget));
+        put(entry, "strict", json_boolean(plan->strict));
+    }
+    put(entry, "stopped_by",
+        document_text(invalid                ? "failure"
+                      : outcome->interrupted ? "interrupt"
+                                             : stop_names[assessment->stop]));
+    if (invalid)
+        json_object_set(entry, "failure", outcome->failure);
+}
+
+static void add_steady_figures(json_t *entry, const json_t *pairs,
+                               const struct comparison_plan *plan)
+{
+    double window_seconds = 0;
+    for (size_t i = 0; i < json_array_size(pairs); i++)
+        window_seconds += json_number_value(
+            launch_field(json_array_get(pairs, i), SIDE_PROFILED, "window_seconds"));
+    put(entry, "window_seconds", document_number(window_seconds / (double)json_array_size(pairs)));
+    put(entry, "warmup_seconds", document_number(pairs_mean(pairs, "warmup_seconds")));
+    put(entry, "added_cpu_cores", describe_field(pairs, "added_cpu_cores"));
+    if (plan->schedule == SCHEDULE_DUET)
+        put(entry, "swap",
+            json_pack("{so so so}", "per_window", document_number(pairs_mean(pairs, "swaps")),
+                      "cpu_imbalance", describe_field(pairs, "cpu_imbalance"), "suspected_bias",
+                      document_number(pairs_swap_bias(pairs, plan))));
+}
+
+json_t *outcome_describe(const struct outcome *outcome, const struct comparison_plan *plan)
+{
+    const json_t *pairs = outcome->pairs;
+    json_t *entry = outcome_identity(plan);
+    add_method(entry, plan);
+    add_answer(entry, outcome, plan);
+    put(entry, "warnings", warnings_about(outcome, plan));
+    if (!plan_times_whole_process(plan))
+        add_steady_figures(entry, pairs, plan);
+    else if (outcome->fixed_cost_failure)
+        put(entry, "fixed_cost_seconds",
+            unavailable(document_get_text(outcome->fixed_cost_failure, "reason")));
+    else
+        put(entry, "fixed_cost_seconds", describe_field(outcome->fixed_costs, "seconds"));
+    if (plan->profilers[SIDE_BASELINE].evidence != EVIDENCE_NOTHING)
+        put(entry, "baseline_evidence", describe_evidence(pairs, plan, SIDE_BASELINE));
+    put(entry, "readings", describe_readings(pairs));
+    json_object_set(entry, "counters",
+                    launch_field(json_array_get(pairs, 0), SIDE_PROFILED, "counters"));
+    put(entry, "gc_causes",
+        json_pack("{so so}", side_names[SIDE_BASELINE],
+                  total_counts(pairs, SIDE_BASELINE, "gc_causes"), side_names[SIDE_PROFILED],
+                  total_counts(pairs, SIDE_PROFILED, "gc_causes")));
+    put(entry, "flags", describe_flags(plan));
+    put(entry, "pair_records", json_copy(outcome->pairs));
+    if (json_array_size(outcome->set_aside))
+        put(entry, "set_aside_pair_records", json_copy(outcome->set_aside));
+    return entry;
+}

@@ -1,0 +1,175 @@
+#include "measure/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "jvm/flags.h"
+
+/* Beyond this, the swap period would be a good part of a window. */
+#define MOST_THREADS_IN_A_DUET 200
+
+const char *const side_names[SIDE_COUNT] = {"baseline", "profiled"};
+
+bool plan_times_whole_process(const struct comparison_plan *plan)
+{
+    return plan->workload.command.count > 0;
+}
+
+bool plan_judges_cpu(const struct comparison_plan *plan)
+{
+    return plan->workload.paced_rate > 0;
+}
+
+/* A command's JVM options end at its main class or jar; what follows belongs to the program. */
+static void add_command_options(const struct words *command, struct words *out)
+{
+    static const char *const take_a_value[] = {
+        "-cp",         "-classpath",    "--class-path", "-p",           "--module-path",
+        "--add-opens", "--add-exports", "--add-reads",  "--add-modules"};
+    for (size_t i = 1; i < command->count; i++) {
+        const char *word = command->items[i];
+        if ((word[0] != '-' && word[0] != '@') || !strcmp(word, "-jar") || !strcmp(word, "-m"))
+            return;
+        words_add(out, word);
+        for (size_t k = 0; k < COUNT_OF(take_a_value); k++)
+            i += strcmp(word, take_a_value[k]) == 0;
+    }
+}
+
+void plan_side_flags(const struct comparison_plan *plan, enum side side, struct words *added,
+                     struct words *users)
+{
+    words_extend(users, &plan->jvm_flags);
+    words_extend(users, &plan->profilers[side].flags);
+    struct words all = {0};
+    words_extend(&all, users);
+    add_command_options(&plan->workload.command, &all);
+    flags_add(&(struct jvm_settings){plan->jdk, plan->gc, plan->heap_bytes, plan->cores}, &all,
+              added);
+    words_release(&all);
+}
+
+static bool resolve_gc(struct comparison_plan *plan, struct error *err)
+{
+    struct words common = {0};
+    words_extend(&common, &plan->jvm_flags);
+    add_command_options(&plan->workload.command, &common);
+    const char *selected = flags_selected_gc(&common);
+    words_release(&common);
+    if (selected && plan->gc && strcmp(selected, plan->gc) != 0)
+        return error_input(err, "the GC is given as %s, but a JVM flag selects %s; keep one",
+                           plan->gc, selected);
+    if (!plan->gc)
+        plan->gc = text_copy(selected ? selected : flags_default_gc(plan->jdk));
+    if (!flags_gc_exists(plan->jdk, plan->gc))
+        plan->skip_reason = text_format("JDK %s has no %s GC", plan->jdk->version, plan->gc);
+    return true;
+}
+
+static bool resolve_cores(struct comparison_plan *plan, int usable, struct error *err)
+{
+    const struct workload_plan *workload = &plan->workload;
+    if (plan->cores > usable)
+        return error_input(err, "%d cores a side were asked for, but only %d can be used here",
+                           plan->cores, usable);
+    if (plan->cores)
+        return true;
+    plan->cores = plan_times_whole_process(plan) ? usable
+                  : workload->threads > usable   ? usable
+                                                 : workload->threads;
+    if (plan_times_whole_process(plan) && plan->schedule == SCHEDULE_DUET && usable > 1)
+        plan->cores = usable / 2;
+    if (plan->cores < workload->fewest_cores && usable >= workload->fewest_cores)
+        plan->cores = workload->fewest_cores;
+    if (plan->cores < workload->fewest_cores && !plan->skip_reason)
+        plan->skip_reason = text_format("%s needs %d cores, and only %d can be used here",
+                                        workload->name, workload->fewest_cores, usable);
+    return true;
+}
+
+static bool resolve_schedule(struct comparison_plan *plan, const struct placement *placement,
+                             struct error *err)
+{
+    struct error why_not;
+    struct seating seating = {0};
+    bool duet_fits = placement_seat_duet(placement, plan->cores, &seating, &why_not);
+    seating_release(&seating);
+    if (plan->schedule == SCHEDULE_DUET && !duet_fits)
+        return error_input(err, "%s; ask for fewer cores, or for the sequential schedule",
+                           why_not.message);
+
+    const char *reason = NULL;
+    if (plan->schedule != SCHEDULE_ANY) {
+        plan->schedule_reason = text_copy("it was asked for");
+        return true;
+    }
+    if (plan_times_whole_process(plan))
+        reason = "two copies of your command could fight over a port or a file";
+    else if (!duet_fits)
+        reason = why_not.message;
+    else if (plan->workload.threads > MOST_THREADS_IN_A_DUET)
+        reason = "moving so many threads would take too long";
+    plan->schedule = reason ? SCHEDULE_SEQUENTIAL : SCHEDULE_DUET;
+    plan->schedule_reason =
+        text_copy(reason ? reason : "there are equivalent cores for both sides");
+    return true;
+}
+
+static bool resolve(struct comparison_plan *plan, struct jdks *jdks,
+                    const struct placement *placement, struct error *err)
+{
+    plan->jdk = jdks_find(jdks, plan->wanted_jdk, err);
+    return plan->jdk && resolve_gc(plan, err) &&
+           resolve_cores(plan, placement_cpu_count(placement), err) &&
+           resolve_schedule(plan, placement, err);
+}
+
+bool plan_resolve(struct plan *plan, const struct placement *placement, struct error *err)
+{
+    bool any_runs = false;
+    for (size_t i = 0; i < plan->count; i++) {
+        struct comparison_plan *comparison = &plan->comparisons[i];
+        if (!resolve(comparison, &plan->jdks, placement, err))
+            return comparison->origin && error_context(err, "%s", comparison->origin);
+        any_runs |= !comparison->skip_reason;
+    }
+    if (any_runs)
+        return true;
+    const struct comparison_plan *first = &plan->comparisons[0];
+    error_input(err,
+                "%s, so there is nothing to measure; see tare list jdks, or change the request",
+                first->skip_reason);
+    return first->origin && error_context(err, "%s", first->origin);
+}
+
+static void release_comparison(struct comparison_plan *plan)
+{
+    struct workload_plan *workload = &plan->workload;
+    char *texts[] = {
+        plan->name,           plan->origin,          plan->wanted_jdk, plan->gc,
+        plan->skip_reason,    plan->schedule_reason, workload->name,   workload->class_path,
+        workload->class_name, workload->operation,   workload->tally,  plan->variant};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        free(texts[i]);
+    json_decref(workload->parameters);
+    words_release(&workload->command);
+    words_release(&workload->arguments);
+    words_release(&plan->jvm_flags);
+    words_release(&plan->counters);
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        free(plan->profilers[side].name);
+        free(plan->profilers[side].evidence_file);
+        free(plan->profilers[side].required_file);
+        words_release(&plan->profilers[side].flags);
+    }
+}
+
+void plan_release(struct plan *plan)
+{
+    for (size_t i = 0; i < plan->count; i++)
+        release_comparison(&plan->comparisons[i]);
+    free(plan->comparisons);
+    jdks_release(&plan->jdks);
+    *plan = (struct plan){0};
+}

@@ -1,0 +1,92 @@
+/* What to measure, as plain data: the script layer fills it in, and plan_resolve fits it to this
+ * machine before any workload is launched. */
+#pragma once
+
+#include <jansson.h>
+
+#include "jvm/jdk.h"
+#include "placement/placement.h"
+#include "stats/stopping.h"
+
+enum evidence_kind {
+    EVIDENCE_NOTHING, /* nothing was added */
+    EVIDENCE_FLAGS,   /* the JVM took them */
+    EVIDENCE_FILE,    /* the launch wrote it; a JFR recording is also read */
+    EVIDENCE_JFR,     /* events inside the window */
+    EVIDENCE_TIMES,   /* lines of nanoseconds since the epoch, inside the window */
+};
+
+struct profiler_plan {
+    char *name;
+    struct words flags;
+    enum evidence_kind evidence;
+    char *evidence_file;
+    char *required_file;   /* the user's --evidence, where the profiler has evidence of its own */
+    double period_seconds; /* of its periodic work; 0 for none */
+};
+
+struct workload_plan {
+    char *name;
+    json_t *parameters;   /* as the user wrote them */
+    struct words command; /* the user's own, from "java" on; empty for a shipped workload */
+    char *class_path, *class_name;
+    struct words arguments;
+    char *operation; /* what one is */
+    char *tally;     /* the name of its second count, or NULL */
+    int threads, fewest_cores;
+    bool allocates;
+    double paced_rate; /* 0 if it runs flat out */
+    bool paces_tally;
+    double shortest_warmup_seconds, longest_warmup_seconds, window_seconds;
+};
+
+enum schedule {
+    SCHEDULE_ANY,
+    SCHEDULE_DUET,
+    SCHEDULE_SEQUENTIAL
+};
+enum side {
+    SIDE_BASELINE,
+    SIDE_PROFILED,
+    SIDE_COUNT
+};
+extern const char *const side_names[SIDE_COUNT];
+
+struct comparison_plan {
+    char *name;
+    char *variant; /* the settings that set it apart, or NULL */
+    char *origin;  /* "file:line", or NULL for the command line */
+    struct workload_plan workload;
+    struct profiler_plan profilers[SIDE_COUNT];
+    char *wanted_jdk; /* NULL for the default */
+    char *gc;         /* NULL for the JDK's default, until resolved */
+    double heap_bytes;
+    struct words jvm_flags, counters;
+    struct stopping_rule rule;
+    bool strict;
+    double max_seconds, timeout_seconds;
+    double warmup_seconds, window_seconds; /* NaN to let tare choose */
+    int cores;                             /* 0 for the workload's own, until resolved */
+    enum schedule schedule;
+    /* Set by plan_resolve: */
+    struct jdk *jdk;
+    char *schedule_reason;
+    char *skip_reason; /* NULL if it can run */
+};
+
+struct plan {
+    struct comparison_plan *comparisons;
+    size_t count;
+    struct jdks jdks;
+};
+
+/* Chooses each comparison's JDK, GC, cores and schedule. Fails if none of them can run. */
+bool plan_resolve(struct plan *plan, const struct placement *placement, struct error *err);
+void plan_release(struct plan *plan);
+
+bool plan_times_whole_process(const struct comparison_plan *plan);
+/* Whether the metric is CPU per operation, and not time. */
+bool plan_judges_cpu(const struct comparison_plan *plan);
+/* The flags that tare adds to one side, and those that the user gave for it. */
+void plan_side_flags(const struct comparison_plan *plan, enum side side, struct words *added,
+                     struct words *users);

@@ -1,0 +1,16 @@
+/* The memory in which a workload publishes its progress, with plain stores and no system call. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+struct progress_page;
+
+struct progress_page *progress_page_create(int threads, struct error *err);
+void progress_page_destroy(struct progress_page *page);
+int progress_page_fd(const struct progress_page *page);
+
+/* When the workload was ready to start, on the monotonic clock; 0 until then. */
+int64_t progress_page_ready_ns(const struct progress_page *page);
+void progress_page_read(const struct progress_page *page, int64_t *operations, int64_t *tally);

@@ -1,0 +1,137 @@
+#include "measure/run.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "base/document.h"
+#include "base/files.h"
+#include "base/memory.h"
+#include "base/os.h"
+#include "base/units.h"
+#include "measure/outcome.h"
+#include "measure/run_folder.h"
+
+struct run {
+    struct run_folder folder;
+    const struct run_listener *listener;
+    json_t *result, *comparisons;
+    size_t current; /* the index of the running comparison's entry */
+    int64_t began_ns;
+};
+
+static json_t *ignored_variables(void)
+{
+    const struct words *variables = jdk_option_variables();
+    json_t *ignored = json_array();
+    for (size_t i = 0; i < variables->count; i++)
+        if (getenv(variables->items[i]))
+            json_array_append_new(ignored, json_string(variables->items[i]));
+    return ignored;
+}
+
+static json_t *new_result(const struct run_folder *folder, const struct placement *placement,
+                          const struct words *command_line)
+{
+    char started[32];
+    time_t now = time(NULL);
+    strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
+    return json_pack("{si ss ss so so ss so so s{} s[] s[]}", "format", RESULT_FORMAT, "tare",
+                     TARE_VERSION, "started", started, "command", document_words(command_line),
+                     "folder", document_text(folder->path), "state", "running", "machine",
+                     placement_describe(placement), "ignored_variables", ignored_variables(),
+                     "harness", "comparisons", "skipped");
+}
+
+static bool save(struct run *run, struct error *err)
+{
+    struct os_usage usage = os_own_usage();
+    json_object_set_new(run->result, "harness",
+                        json_pack("{sf sf sI}", "seconds",
+                                  (double)(os_monotonic_ns() - run->began_ns) / NS_PER_SECOND,
+                                  "cpu_seconds", (double)usage.cpu_ns / NS_PER_SECOND,
+                                  "peak_rss_bytes", (json_int_t)usage.peak_rss_bytes));
+    return files_replace_json(run->folder.result_path, run->result, err);
+}
+
+static void tick(void *context, const struct comparison_progress *progress)
+{
+    const struct run *run = context;
+    run->listener->tick(run->listener->context, json_array_get(run->comparisons, run->current),
+                        progress);
+}
+
+static bool update(void *context, json_t *entry, struct error *err)
+{
+    struct run *run = context;
+    if (json_array_size(run->comparisons) == run->current) {
+        json_array_append(run->comparisons, entry);
+        return save(run, err);
+    }
+    json_array_set(run->comparisons, run->current, entry);
+    bool saved = save(run, err);
+    run->listener->update(run->listener->context, entry);
+    return saved;
+}
+
+static char *comparison_folder(const struct run *run, const struct comparison_plan *plan)
+{
+    char *name = text_format("%02zu-%.30s-%.30s", run->current + 1, plan->workload.name,
+                             plan->profilers[SIDE_PROFILED].name);
+    for (char *at = name; *at; at++)
+        if (!isalnum((unsigned char)*at))
+            *at = '-';
+    char *folder = text_format("%s/%s", run->folder.launches_path, name);
+    free(name);
+    return folder;
+}
+
+static bool measure_one(struct run *run, const struct comparison_plan *plan,
+                        const struct placement *placement, struct error *err)
+{
+    if (plan->skip_reason) {
+        json_t *entry = outcome_identity(plan);
+        json_object_set_new(entry, "reason", document_text(plan->skip_reason));
+        json_array_append_new(json_object_get(run->result, "skipped"), entry);
+        run->listener->skip(run->listener->context, entry);
+        return true;
+    }
+    run->current = json_array_size(run->comparisons);
+    char *folder = comparison_folder(run, plan);
+    bool ok = comparison_measure(plan, placement, folder, (uint64_t)os_epoch_ns(),
+                                 &(struct comparison_listener){run, tick, update}, err);
+    free(folder);
+    return ok;
+}
+
+static bool measure_all(struct run *run, const struct plan *plan, const struct placement *placement,
+                        struct error *err)
+{
+    os_watch_interrupts();
+    os_prefer_prompt_wakeups();
+    run->listener->begin(run->listener->context, plan->count);
+    bool ok = true;
+    for (size_t i = 0; ok && !os_interrupted() && i < plan->count; i++)
+        ok = measure_one(run, &plan->comparisons[i], placement, err);
+    json_object_set_new(run->result, "state",
+                        json_string(ok && !os_interrupted() ? "complete" : "interrupted"));
+    return ok && save(run, err);
+}
+
+bool run_measure(struct plan *plan, const char *out, const struct words *command_line,
+                 const struct run_listener *listener, json_t **result, struct error *err)
+{
+    struct run run = {.folder.lock_fd = -1, .listener = listener, .began_ns = os_monotonic_ns()};
+    struct placement *placement = placement_create(err);
+    bool ok = placement && placement_require_real(placement, err) &&
+              plan_resolve(plan, placement, err) && run_folder_open(&run.folder, out, err);
+    if (ok) {
+        run.result = new_result(&run.folder, placement, command_line);
+        run.comparisons = json_object_get(run.result, "comparisons");
+        ok = measure_all(&run, plan, placement, err);
+    }
+    *result = run.result;
+    run_folder_release(&run.folder);
+    placement_destroy(placement);
+    return ok;
+}

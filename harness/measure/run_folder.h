@@ -1,0 +1,14 @@
+/* The folder that holds one run: result.json, and each launch's files. */
+#pragma once
+
+#include "base/error.h"
+
+struct run_folder {
+    char *path, *result_path, *launches_path; /* absolute */
+    int lock_fd;
+};
+
+/* NULL asks for a new folder under tare-runs. An earlier run in the folder is kept: its result is
+ * renamed, and its launches stay where it says they are. Release even on failure. */
+bool run_folder_open(struct run_folder *folder, const char *wanted, struct error *err);
+void run_folder_release(struct run_folder *folder);

@@ -1,0 +1,108 @@
+/* With no core to spare, tare runs on set 0 and takes its time from whichever side is there. That
+ * is each side in turn, so the order of a swap is chosen to cost the same both times:
+ *
+ *   1. Idle threads of both sides. This is most of the work, and the only part that depends on how
+ *      many threads a side has, but meanwhile each side's busy threads stay where they are.
+ *   2. Busy threads of the side on set 0, which tare has just pre-empted.
+ *   3. Busy threads of the other side. Only between 2 and 3 do the sides share a core. */
+#include "measure/swap.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/os.h"
+#include "base/units.h"
+
+#define SHORTEST_PERIOD_NS (20 * NS_PER_MS)
+/* Keeps tare's own share of a core the same however many threads there are. */
+#define PERIOD_PER_THREAD_NS 600000
+#define BUSY_SHARE_OF_BUSIEST 0.25
+
+struct mover {
+    pid_t pid;
+    pid_t *busy; /* sorted */
+    size_t busy_count;
+};
+
+struct swapper {
+    const struct placement *placement;
+    const struct seating *seating;
+    struct mover on_set[2];
+    size_t thread_count;
+};
+
+struct swapper *swapper_create(const struct placement *placement, const struct seating *seating,
+                               const pid_t pids[2])
+{
+    struct swapper *swapper = memory_new(1, sizeof *swapper);
+    *swapper = (struct swapper){placement, seating, {{.pid = pids[0]}, {.pid = pids[1]}}, 0};
+    return swapper;
+}
+
+void swapper_destroy(struct swapper *swapper)
+{
+    for (int set = 0; swapper && set < 2; set++)
+        free(swapper->on_set[set].busy);
+    free(swapper);
+}
+
+static int compare_ids(const void *left, const void *right)
+{
+    return *(const pid_t *)left - *(const pid_t *)right;
+}
+
+static bool is_busy(const struct mover *mover, pid_t thread)
+{
+    return mover->busy_count &&
+           bsearch(&thread, mover->busy, mover->busy_count, sizeof thread, compare_ids);
+}
+
+void swapper_swap(struct swapper *swapper)
+{
+    pid_t *threads[2];
+    size_t counts[2];
+    for (int set = 0; set < 2; set++)
+        counts[set] = os_list_threads(swapper->on_set[set].pid, &threads[set]);
+    for (int busy = 0; busy <= 1; busy++)
+        for (int set = 0; set < 2; set++)
+            for (size_t i = 0; i < counts[set]; i++)
+                if (is_busy(&swapper->on_set[set], threads[set][i]) == busy)
+                    placement_move_thread(swapper->placement, threads[set][i],
+                                          swapper->seating->sets[1 - set]);
+    free(threads[0]);
+    free(threads[1]);
+    swapper->thread_count = counts[0] + counts[1];
+    struct mover was_first = swapper->on_set[0];
+    swapper->on_set[0] = swapper->on_set[1];
+    swapper->on_set[1] = was_first;
+}
+
+int64_t swapper_period_ns(const struct swapper *swapper)
+{
+    int64_t period_ns = (int64_t)swapper->thread_count * PERIOD_PER_THREAD_NS;
+    return period_ns > SHORTEST_PERIOD_NS ? period_ns : SHORTEST_PERIOD_NS;
+}
+
+static void find_busy_threads(struct mover *mover)
+{
+    free(mover->busy);
+    size_t count = os_list_threads(mover->pid, &mover->busy);
+    int64_t *cpu_ns = memory_new(count + 1, sizeof *cpu_ns), busiest_ns = 0;
+    for (size_t i = 0; i < count; i++) {
+        cpu_ns[i] = os_thread_cpu_ns(mover->pid, mover->busy[i]);
+        busiest_ns = cpu_ns[i] > busiest_ns ? cpu_ns[i] : busiest_ns;
+    }
+    mover->busy_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if ((double)cpu_ns[i] >= BUSY_SHARE_OF_BUSIEST * (double)busiest_ns)
+            mover->busy[mover->busy_count++] = mover->busy[i];
+    if (mover->busy_count)
+        qsort(mover->busy, mover->busy_count, sizeof *mover->busy, compare_ids);
+    free(cpu_ns);
+}
+
+void swapper_find_busy_threads(struct swapper *swapper)
+{
+    for (int set = 0; set < 2; set++)
+        find_busy_threads(&swapper->on_set[set]);
+}

@@ -1,0 +1,15 @@
+/* How long to warm up and to time, at first and as pairs come in. */
+#pragma once
+
+#include "measure/trial.h"
+
+struct timing timing_initial(const struct comparison_plan *plan);
+
+/* Lengthens a window that tare chose, if the last one held too few collections. */
+void timing_fit_collections(struct timing *timing, const struct comparison_plan *plan,
+                            double collections);
+
+/* Makes the warm-up much longer than `warmup_seconds`, if tare chose it and enough pairs, each with
+ * `other_seconds` beside its warm-up, would still fit in `seconds_left`. */
+bool timing_lengthen_warmup(struct timing *timing, const struct comparison_plan *plan,
+                            double warmup_seconds, double other_seconds, double seconds_left);

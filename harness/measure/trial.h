@@ -1,0 +1,20 @@
+/* What all the pairs of one comparison share while it runs. */
+#pragma once
+
+#include "base/random.h"
+#include "measure/plan.h"
+
+struct timing {
+    double shortest_warmup_seconds, longest_warmup_seconds, window_seconds;
+};
+
+struct trial {
+    const struct comparison_plan *plan;
+    const struct placement *placement;
+    struct seating seating;
+    struct random random;
+    struct timing timing;
+    /* Called often, also inside the window, so it must return at once. */
+    void (*tick)(void *context, const char *phase);
+    void *tick_context;
+};

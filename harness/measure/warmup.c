@@ -1,0 +1,96 @@
+#include "measure/warmup.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/units.h"
+#include "collectors/thread_roles.h"
+#include "stats/settling.h"
+
+#define SAMPLE_SECONDS 0.2
+/* A long warm-up is judged in long spans, and needs fewer samples. */
+#define SAMPLE_SHARE 0.04
+
+struct watch {
+    struct warmup_sample *history;
+    size_t count;
+    int64_t progressed_ns;
+};
+
+static bool await_ready(struct stage *stage, struct error *err)
+{
+    for (int i = 0; i < stage->count; i++) {
+        struct launch *launch = stage->launches[i];
+        while (!progress_page_ready_ns(launch->page))
+            if (!stage_step_alive(stage, "starting", INT64_MAX, err) ||
+                !stage_check_timeout(stage, launch, launch->process.started_ns, "start", err))
+                return false;
+    }
+    return true;
+}
+
+static bool take_sample(struct stage *stage, struct launch *launch, struct watch *watch,
+                        int64_t began_ns, struct error *err)
+{
+    struct mark mark = launch_mark(launch);
+    struct warmup_sample sample = {
+        (double)(mark.wall_ns - began_ns) / NS_PER_SECOND, (double)mark.operations,
+        (double)thread_roles_jit_cpu_ns(launch->process.pid) / NS_PER_SECOND};
+    if (!watch->count || sample.operations > watch->history[watch->count - 1].operations)
+        watch->progressed_ns = mark.wall_ns;
+    watch->history = memory_grow(watch->history, watch->count, sizeof sample);
+    watch->history[watch->count++] = sample;
+    return stage_check_timeout(stage, launch, watch->progressed_ns, "make progress", err);
+}
+
+static bool run_until_steady(struct stage *stage, int64_t began_ns, bool *settled,
+                             struct error *err)
+{
+    const struct timing *timing = &stage->trial->timing;
+    struct watch watches[2] = {0};
+    bool ok = true;
+    for (double next_sample = 0; ok;) {
+        double seconds = (double)(os_monotonic_ns() - began_ns) / NS_PER_SECOND;
+        bool out_of_time = seconds >= timing->longest_warmup_seconds;
+        if (seconds >= next_sample || out_of_time) {
+            next_sample = seconds * (1 + SAMPLE_SHARE) + SAMPLE_SECONDS;
+            *settled = true;
+            for (int i = 0; ok && i < stage->count; i++) {
+                ok = take_sample(stage, stage->launches[i], &watches[i], began_ns, err);
+                *settled &= has_settled(watches[i].history, watches[i].count);
+            }
+            if (out_of_time || (*settled && seconds >= timing->shortest_warmup_seconds))
+                break;
+        }
+        ok = ok && stage_step_alive(stage, "warming up", INT64_MAX, err);
+    }
+    free(watches[0].history);
+    free(watches[1].history);
+    return ok;
+}
+
+bool warm_up(struct stage *stage, int64_t fewest_operations, struct warmup *out, struct error *err)
+{
+    if (!await_ready(stage, err))
+        return false;
+    for (int i = 0; i < stage->count; i++)
+        os_process_send_byte(&stage->launches[i]->process);
+    int64_t began_ns = os_monotonic_ns();
+    if (!run_until_steady(stage, began_ns, &out->settled, err))
+        return false;
+
+    out->operations = fewest_operations;
+    for (int i = 0; i < stage->count; i++) {
+        int64_t done = launch_mark(stage->launches[i]).operations;
+        out->operations = done > out->operations ? done : out->operations;
+    }
+    /* A side under half as fast never draws level, and is not waited for. */
+    int64_t give_up_ns = 2 * os_monotonic_ns() - began_ns;
+    for (int i = 0; i < stage->count; i++)
+        while (launch_mark(stage->launches[i]).operations < out->operations &&
+               os_monotonic_ns() < give_up_ns)
+            if (!stage_step_alive(stage, "warming up", INT64_MAX, err))
+                return false;
+    out->seconds = (double)(os_monotonic_ns() - began_ns) / NS_PER_SECOND;
+    return true;
+}

@@ -1,0 +1,116 @@
+#include "measure/warnings.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/document.h"
+#include "base/memory.h"
+#include "base/units.h"
+#include "measure/pairs.h"
+
+#define NOTABLE_INTERFERENCE 0.1
+#define NOTABLE_FIXED_SHARE 0.25
+#define KEPT_PACE 0.95
+
+#define warn(list, ...) json_array_append_new(list, document_take_text(text_format(__VA_ARGS__)))
+
+static void check_warmup(json_t *list, const struct outcome *outcome,
+                         const struct comparison_plan *plan)
+{
+    size_t unsettled = 0, count = json_array_size(outcome->pairs);
+    for (size_t i = 0; i < count; i++)
+        unsettled += json_is_false(json_object_get(json_array_get(outcome->pairs, i), "settled"));
+    if (unsettled)
+        warn(list,
+             "in %zu of %zu pairs a JVM was still compiling or changing pace after %s of warm-up; "
+             "allow a longer warm-up or more time",
+             unsettled, count, units_seconds(pairs_mean(outcome->pairs, "warmup_seconds")).text);
+    if (outcome->lengthened_because)
+        warn(list, "%s, so the first %zu pairs were set aside and the warm-up was made longer",
+             outcome->lengthened_because, json_array_size(outcome->set_aside));
+    if (pairs_look_unsettled(outcome->pairs, plan))
+        warn(list, "pairs disagree far more than their windows explain; try a longer warm-up");
+    if (outcome->assessment.verdict == VERDICT_FASTER && !outcome->lengthened_because &&
+        plan->profilers[SIDE_PROFILED].evidence != EVIDENCE_NOTHING)
+        warn(list, "a JVM that has not settled can look faster; confirm with a longer warm-up");
+}
+
+static void check_window(json_t *list, const json_t *pairs, const struct comparison_plan *plan)
+{
+    double collections = fmin(pairs_reading_mean(pairs, SIDE_BASELINE, "gc_count"),
+                              pairs_reading_mean(pairs, SIDE_PROFILED, "gc_count"));
+    if (plan->workload.allocates && collections < FEWEST_COLLECTIONS_IN_A_WINDOW)
+        warn(list,
+             "a window held only %.1f collections, so what they cost may be missed; use a longer "
+             "window or a smaller heap",
+             collections);
+    double period = plan->profilers[SIDE_PROFILED].period_seconds;
+    if (plan->window_seconds < period)
+        warn(list, "the window is shorter than the %s between the profiler's periodic tasks",
+             units_seconds(period).text);
+}
+
+static void check_cores(json_t *list, const json_t *pairs, const struct comparison_plan *plan)
+{
+    if (plan->cores < plan->workload.fewest_cores)
+        warn(list, "on fewer than %d cores, %s measures only pre-emption",
+             plan->workload.fewest_cores, plan->workload.name);
+    double bias = pairs_swap_bias(pairs, plan);
+    if (bias != 0)
+        warn(list,
+             "the %s side got %.2f%% more CPU time than the other, which idle time does not "
+             "explain; the interval is wider by that much",
+             side_names[bias > 0 ? SIDE_BASELINE : SIDE_PROFILED], 100 * fabs(bias));
+    double others = 1 - pairs_mean(pairs, "idle_share") -
+                    (pairs_reading_mean(pairs, SIDE_BASELINE, "utilisation") +
+                     pairs_reading_mean(pairs, SIDE_PROFILED, "utilisation")) /
+                        2;
+    if (others > NOTABLE_INTERFERENCE)
+        warn(list, "other work took %.0f%% of these cores; a quiet machine answers sooner",
+             100 * others);
+}
+
+static void check_pace(json_t *list, const json_t *pairs, const struct workload_plan *workload)
+{
+    char *reading =
+        text_format("%s_per_second", workload->paces_tally ? workload->tally : "operations");
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        double kept = pairs_reading_mean(pairs, side, reading) / workload->paced_rate;
+        if (kept < KEPT_PACE)
+            warn(list, "the %s side reached only %.0f%% of the rate asked for; lower the rate",
+                 side_names[side], 100 * kept);
+    }
+    free(reading);
+}
+
+static void check_fixed_cost(json_t *list, const struct outcome *outcome)
+{
+    struct interval fixed = pairs_interval(outcome->fixed_costs, "seconds");
+    double difference = pairs_reading_mean(outcome->pairs, SIDE_PROFILED, "seconds_per_operation") -
+                        pairs_reading_mean(outcome->pairs, SIDE_BASELINE, "seconds_per_operation");
+    if (difference > 0 && fixed.estimate > NOTABLE_FIXED_SHARE * difference &&
+        (fixed.low > 0 || outcome->assessment.verdict == VERDICT_SLOWER))
+        warn(list, "the fixed cost of start-up and exit explains much of the difference, so a "
+                   "longer run of this program would show a smaller overhead");
+}
+
+json_t *warnings_about(const struct outcome *outcome, const struct comparison_plan *plan)
+{
+    json_t *list = json_array();
+    if (outcome->failure)
+        return list;
+    if (outcome->assessment.stop == STOP_TIME &&
+        json_array_size(outcome->pairs) < FEWEST_PAIRS_TO_STOP_EARLY)
+        warn(list, "the time limit allowed only %zu pairs; raise it for a narrower interval",
+             json_array_size(outcome->pairs));
+    if (plan_times_whole_process(plan)) {
+        check_fixed_cost(list, outcome);
+        return list;
+    }
+    check_warmup(list, outcome, plan);
+    check_window(list, outcome->pairs, plan);
+    check_cores(list, outcome->pairs, plan);
+    if (plan_judges_cpu(plan))
+        check_pace(list, outcome->pairs, &plan->workload);
+    return list;
+}

@@ -1,0 +1,219 @@
+-- Turns one tare.overhead table, or one command line, into the comparisons that it asks for.
+local check = require "tare.check"
+local matrix = require "tare.matrix"
+local native = require "tare.native"
+local profiler = require "tare.profiler"
+local workload = require "tare.workload"
+
+local request = {}
+
+---@type table<string, tare.Quantity>
+local QUANTITIES = {
+  budget = { unit = "share" },
+  cores = { unit = "count", least = "1", most = "4096" },
+  heap = { unit = "size", least = "8m" },
+  max_time = { unit = "time", least = "1s", most = "240h" },
+  -- One pair would give an estimate with no interval.
+  pairs = { unit = "count", least = "2", most = "10000" },
+  precision = { unit = "share", least = "0.001%", most = "100%" },
+  timeout = { unit = "time", least = "1s", most = "240h" },
+  warmup = { unit = "time", most = "24h" },
+  window = { unit = "time", least = "10ms", most = "24h" },
+}
+local DEFAULTS = { precision = "0.5%", max_time = "2m", timeout = "20s" }
+
+-- Outermost first, so that one workload's profilers stand together in the report.
+local AXES = {
+  "workload", "jdk", "gc", "heap", "jvm_flags", "cores", "schedule", "warmup", "window", "pairs",
+  "precision", "max_time", "timeout", "budget", "strict", "baseline", "baseline_flags", "evidence",
+  "profiler", "flags",
+}
+local FLAG_KEYS = { flags = true, baseline_flags = true, jvm_flags = true }
+-- These have columns of their own, so a comparison's name need not tell them apart.
+local COLUMNS = { workload = true, profiler = true, flags = true, gc = true, cores = true }
+local KEYS = { "name", "workloads", "profilers", "jvm", "set", "command", "counters",
+  table.unpack(AXES) }
+
+---@param fields table<string, any>
+---@param key string
+---@param value any
+local function merge(fields, key, value)
+  if value ~= nil and fields[key] ~= nil then
+    check.fail(key, "%s is given twice; keep one", key)
+  elseif value ~= nil then
+    fields[key] = value
+  end
+end
+
+---@param written any
+---@return table<string, any>
+local function flatten(written)
+  if type(written) ~= "table" or #written > 0 then
+    check.fail(nil, 'tare.overhead takes a table of keys, as in { workload = "compute" }')
+  end
+  local fields = check.fields("key", written, KEYS)
+  merge(fields, "workload", fields.workloads)
+  merge(fields, "profiler", fields.profilers)
+  if fields.jvm ~= nil and (type(fields.jvm) ~= "table" or #fields.jvm > 0) then
+    check.fail("jvm", 'jvm must be a table of keys, as in { jdk = 17, gc = { "g1", "z" } }')
+  end
+  for key, value in pairs(check.fields("jvm key", fields.jvm or {}, { "jdk", "gc", "heap", "flags" })) do
+    merge(fields, key == "flags" and "jvm_flags" or key, value)
+  end
+  if fields.profiler == nil then
+    fields.profiler = fields.flags == nil and "jfr" or "none"
+  end
+  return fields
+end
+
+---@param fields table<string, any>
+---@return tare.Workload[]
+local function workloads_of(fields)
+  if fields.command == nil then
+    return workload.expand(fields.workload == nil and "alloc-storm" or fields.workload,
+      fields.set or {})
+  end
+  for _, key in ipairs { "workload", "set", "warmup", "window" } do
+    if fields[key] ~= nil then
+      check.fail(key, "%s does not go with a command of your own, which is timed from start to "
+        .. "exit; leave one of them out", key)
+    end
+  end
+  local commands = fields.command
+  local list = {}
+  for i, command in ipairs(type(commands) == "table" and type(commands[1]) == "table" and commands
+    or { commands }) do
+    list[i] = workload.of_command(command)
+  end
+  return list
+end
+
+---@param fields table<string, any>
+---@return tare.Axis[]
+local function axes_of(fields)
+  local axes = {}
+  for _, key in ipairs(AXES) do
+    local value, values = fields[key], nil
+    if key == "workload" then
+      values = workloads_of(fields)
+    elseif FLAG_KEYS[key] and type(value) == "table" and type(value[1]) ~= "table" then
+      values = { value } -- a list of flags is one setting, and a list of such lists a matrix
+    elseif value ~= nil then
+      values = matrix.values(key, value)
+    end
+    axes[#axes + 1] = values and { key = key, values = values } or nil
+  end
+  return axes
+end
+
+---@param value any
+---@return string[]
+local function counters_of(value)
+  local names = {}
+  for _, word in ipairs(check.words("counters", value or {})) do
+    for typed in word:gmatch("[^,]+") do
+      names[#names + 1] = native.is_counter(typed) and typed
+        or check.name("counter", typed, native.counters())
+    end
+  end
+  return names
+end
+
+---@param value any
+---@return string
+local function gc_of(value)
+  local typed = check.text("gc", value)
+  return check.find(typed:lower():gsub("gc%s*$", ""), native.gcs())
+    or check.name("GC", typed, native.gcs())
+end
+
+---@param row table<string, any>
+---@param folder string
+---@return table
+local function resolve(row, folder)
+  local out = { workload = row.workload, jvm_flags = check.flags("jvm_flags", row.jvm_flags) }
+  for key, quantity in pairs(QUANTITIES) do
+    local value = row[key]
+    if value == nil then
+      value = DEFAULTS[key] or row.workload[key == "heap" and key]
+    end
+    out[key] = value ~= nil and check.quantity(key, value, quantity) or nil
+  end
+  if row.workload.command and row.timeout == nil then
+    out.timeout = math.max(out.timeout, out.max_time)
+  end
+  if row.strict ~= nil and type(row.strict) ~= "boolean" then
+    check.fail("strict", "strict must be true or false, without quotes")
+  end
+  out.strict = row.strict
+  out.gc = row.gc ~= nil and gc_of(row.gc) or nil
+  out.schedule = row.schedule ~= nil
+    and check.name("schedule", row.schedule, { "duet", "sequential" }) or nil
+  out.jdk = row.workload.command and row.workload.command[1]
+  if row.jdk ~= nil then
+    if out.jdk and out.jdk ~= "java" then
+      check.fail("jdk", 'the command names its own JDK; start it with plain "java", or drop jdk')
+    end
+    out.jdk = check.text("jdk", row.jdk)
+  end
+  out.profiled = profiler.resolve(row.profiler, check.flags("flags", row.flags), row.evidence, folder)
+  out.baseline = profiler.resolve(row.baseline == nil and "none" or row.baseline,
+    check.flags("baseline_flags", row.baseline_flags), nil, folder)
+  return out
+end
+
+---@param key string
+---@param row table<string, any>
+---@param comparison table
+---@return string
+local function describe(key, row, comparison)
+  if key == "baseline" or key == "baseline_flags" then
+    return "baseline=" .. comparison.baseline.name
+  end
+  return key .. "=" .. (key == "jvm_flags" and table.concat(comparison.jvm_flags, " ")
+    or tostring(row[key]))
+end
+
+---A name tells apart the comparisons that share a workload, profiler, JDK, GC and cores.
+---@param comparison table
+---@param row table<string, any>
+---@param axes tare.Axis[]
+---@param name any
+local function add_name(comparison, row, axes, name)
+  local parts = { table.unpack(name == nil and row.workload.given or row.workload.varied) }
+  for _, axis in ipairs(axes) do
+    local key = axis.key
+    -- JDKs given as major versions have their column too.
+    local own_column = COLUMNS[key] or (key == "jdk" and comparison.jdk:find("^%d+$"))
+    local changes_the_question = name == nil and (key:find("^baseline") or key == "heap")
+    local part = not own_column and (#axis.values > 1 or changes_the_question)
+      and describe(key, row, comparison)
+    parts[#parts + 1] = part ~= parts[#parts] and part or nil
+  end
+  comparison.variant = #parts > 0 and table.concat(parts, ", ") or nil
+  comparison.name = (name ~= nil and check.text("name", name)
+    or comparison.profiled.name .. " on " .. row.workload.name)
+    .. (comparison.variant and " (" .. comparison.variant .. ")" or "")
+end
+
+---@param written any
+---@param overrides table<string, any> from the command line
+---@param folder string against which files are found
+---@return table[] comparisons
+function request.expand(written, overrides, folder)
+  local fields = flatten(written)
+  for key, value in pairs(overrides) do
+    local applies = fields.command == nil or (key ~= "warmup" and key ~= "window")
+    fields[key] = applies and value or fields[key]
+  end
+  local axes, counters = axes_of(fields), counters_of(fields.counters)
+  local comparisons = {}
+  for i, row in ipairs(matrix.combine(axes)) do
+    comparisons[i] = resolve(row, folder)
+    comparisons[i].counters = counters
+    add_name(comparisons[i], row, axes, fields.name)
+  end
+  return comparisons
+end
+
+return request

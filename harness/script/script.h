@@ -1,0 +1,24 @@
+/* The Lua boundary. Scenarios and command lines are checked and expanded by the same Lua code, and
+ * come back as plain data: no Lua state outlives a call. */
+#pragma once
+
+#include "measure/plan.h"
+
+/* One key of a tare.overhead table, as a command line gives it. Unset values are left out. */
+struct script_setting {
+    const char *key;
+    const char *text;
+    const struct words *list;
+    bool is_true;
+};
+
+/* Both add comparisons to the plan. A key of NULL ends the settings; for a scenario, they replace
+ * its own. Errors name the file, the line and the nearest valid word. */
+bool script_load_options(const struct script_setting *settings, struct plan *plan,
+                         struct error *err);
+bool script_load_scenario(const char *path, const struct script_setting *settings,
+                          struct plan *plan, struct error *err);
+
+/* "workloads" or "profilers", each with its name, summary and perhaps a reason why it cannot run.
+ */
+json_t *script_list(const char *kind, struct error *err);

@@ -1,0 +1,13 @@
+/* A run's result, for a person. */
+#pragma once
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+/* A run of one comparison always shows its details. */
+void terminal_print(const json_t *result, bool with_details, FILE *out);
+/* Only the verdicts and their caveats. */
+void terminal_print_verdicts(const json_t *result, FILE *out);
+/* Where the result is, and what tare itself used. */
+void terminal_print_footer(const json_t *result, const char *indent, FILE *out);

@@ -1,0 +1,24 @@
+/* How figures and verdicts read, the same in every report. Each takes parts of a saved result, and
+ * the caller frees the strings. */
+#pragma once
+
+#include <jansson.h>
+
+#include "base/error.h"
+#include "base/units.h"
+
+/* "+2.04%" */
+struct short_text wording_percent(double fraction);
+/* Whether this {"estimate", "low", "high"} holds numbers. */
+bool wording_has_interval(const json_t *interval);
+/* "+2.04% [+1.90%, +2.18%]" */
+char *wording_overhead(const json_t *comparison);
+/* "jfr on compute, JDK 17, g1" */
+char *wording_label(const json_t *comparison);
+/* One sentence, which always gives the upper bound. */
+char *wording_verdict(const json_t *comparison);
+/* A user's text on one line, with no control characters. */
+char *wording_one_line(const char *text);
+
+/* What this comparison alone would make tare exit with. */
+enum exit_code wording_exit_code(const json_t *comparison);
