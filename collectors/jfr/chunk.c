@@ -1,6 +1,13 @@
 #include "collectors/jfr/chunk.h"
 
+#include <math.h>
+
+#include "base/units.h"
 #include "collectors/jfr/skip.h"
+
+/* How far the date and the ticks of one JVM may disagree. */
+#define LARGEST_SEAM_NS (10.0 * NS_PER_MS)
+#define LARGEST_DRIFT 0.01
 
 struct jfr_header jfr_header_read(const uint8_t bytes[static JFR_HEADER_BYTES])
 {
@@ -19,6 +26,17 @@ struct jfr_header jfr_header_read(const uint8_t bytes[static JFR_HEADER_BYTES])
     header.state = (uint8_t)jfr_read_fixed(&cursor, 1);
     header.has_varints = jfr_read_fixed(&cursor, 3) & 1;
     return header;
+}
+
+bool jfr_header_continues(const struct jfr_header *header, const struct jfr_header *previous)
+{
+    if (header->ticks_per_second != previous->ticks_per_second)
+        return false;
+    double by_date_ns = (double)header->start_epoch_ns - (double)previous->start_epoch_ns;
+    double by_ticks_ns = ((double)header->start_ticks - (double)previous->start_ticks) *
+                         NS_PER_SECOND / (double)header->ticks_per_second;
+    return by_ticks_ns > 0 && fabs(by_date_ns - (double)previous->duration_ns) <= LARGEST_SEAM_NS &&
+           fabs(by_date_ns - by_ticks_ns) <= LARGEST_SEAM_NS + by_ticks_ns * LARGEST_DRIFT;
 }
 
 /* Moves past the event at the cursor, and gives its type id and body. False at a fault. */

@@ -21,8 +21,14 @@ struct jfr_header {
     bool has_varints;
 };
 
+/* One moment on both clocks, from which ticks become dates. */
+struct jfr_origin {
+    int64_t epoch_ns, ticks;
+};
+
 struct jfr_chunk {
     struct jfr_header header;
+    struct jfr_origin origin;
     const uint8_t *bytes;
     size_t size;
     uint64_t file_offset;
@@ -43,6 +49,8 @@ struct jfr_event {
 };
 
 struct jfr_header jfr_header_read(const uint8_t bytes[static JFR_HEADER_BYTES]);
+/* Whether the JVM that wrote `previous` went straight on with this chunk. */
+bool jfr_header_continues(const struct jfr_header *header, const struct jfr_header *previous);
 
 /* Given `header`, `bytes` and `size`, reads the metadata and finds the pools, or notes a fault. */
 void jfr_chunk_open(struct jfr_chunk *chunk);

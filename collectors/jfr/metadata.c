@@ -269,8 +269,9 @@ void jfr_metadata_read(struct jfr_cursor *cursor, struct jfr_metadata *out)
 {
     *out = (struct jfr_metadata){0};
     struct parser parser = {.cursor = cursor, .metadata = out};
-    for (int i = 0; i < 3; i++) /* start, duration and id */
-        jfr_read_varint(cursor);
+    jfr_read_varint(cursor); /* start */
+    jfr_read_varint(cursor); /* duration */
+    out->id = jfr_read_varint(cursor);
     read_strings(&parser);
     read_element(&parser, NULL, NULL, 0);
     if (!out->type_count)

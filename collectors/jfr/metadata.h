@@ -54,6 +54,7 @@ struct jfr_type {
 };
 
 struct jfr_metadata {
+    uint64_t id;            /* changes when the JVM declares more types */
     struct jfr_type *types; /* by id */
     size_t type_count;
     int32_t utc_offset_seconds; /* of the JVM's time zone */

@@ -15,6 +15,7 @@ struct jfr_reader {
     uint64_t file_offset;     /* of the buffer */
     size_t taken;             /* from the buffer by the current chunk */
     struct jfr_chunk chunk;
+    struct jfr_chunk previous; /* only its header, origin and metadata id */
     bool input_ended;
     struct error input_error; /* why it ended early, if it did */
     struct error failure;     /* to report once the current chunk has been read */
@@ -220,6 +221,18 @@ static bool open_chunk(struct jfr_reader *reader)
     return true;
 }
 
+/* While a JVM's metadata stays the same, the JDK's reader keeps the origin that it has. Doing so too
+ * gives its times to the nanosecond, and no jump of a millisecond between chunks of JDK 8 or 11. */
+static void set_origin(struct jfr_chunk *chunk, struct jfr_chunk *previous)
+{
+    const struct jfr_header *header = &chunk->header;
+    chunk->origin = (struct jfr_origin){header->start_epoch_ns, header->start_ticks};
+    if (chunk->metadata.id == previous->metadata.id &&
+        jfr_header_continues(header, &previous->header))
+        chunk->origin = previous->origin;
+    *previous = (struct jfr_chunk){*header, chunk->origin, .metadata.id = chunk->metadata.id};
+}
+
 static void close_chunk(struct jfr_reader *reader)
 {
     struct jfr_chunk *chunk = &reader->chunk;
@@ -247,6 +260,8 @@ bool jfr_reader_next(struct jfr_reader *reader, struct jfr_chunk **chunk, struct
         if (open_chunk(reader) && !reader->chunk.fault.cause)
             *chunk = &reader->chunk;
     }
+    if (*chunk)
+        set_origin(*chunk, &reader->previous);
     if (*chunk || !reader->failure.message[0])
         return true;
     *err = reader->failure;

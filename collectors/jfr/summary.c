@@ -2,15 +2,11 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <math.h>
 
 #include "collectors/jfr/allocation.h"
 #include "collectors/jfr/collections.h"
 #include "collectors/jfr/count.h"
 #include "collectors/jfr/time_text.h"
-
-/* A chunk continues the one before if it starts this close to its end. */
-#define LARGEST_SEAM_NS 1e9
 
 struct jfr_summary {
     json_t *counts, *formats, *jvm;
@@ -73,8 +69,7 @@ static void add_jvm(struct jfr_summary *summary, const struct jfr_event *event)
     if (jfr_nanoseconds(jfr_get(value, "jvmStartTime"), &start_ns)) {
         if (!summary->jvm_start_ns)
             summary->jvm_start_ns = start_ns;
-        summary->mixes_jvms |=
-            fabs((double)start_ns - (double)summary->jvm_start_ns) > LARGEST_SEAM_NS;
+        summary->mixes_jvms |= start_ns != summary->jvm_start_ns;
     }
     put_fact(summary, "name", jfr_get(value, "jvmName"));
     put_fact(summary, "version", jfr_get(value, "jvmVersion"));
@@ -177,10 +172,8 @@ static void end_run(struct jfr_summary *summary)
 
 static void add_header(struct jfr_summary *summary, const struct jfr_chunk *chunk)
 {
-    const struct jfr_header *header = &chunk->header, *previous = &summary->previous;
-    double seam_ns = (double)header->start_epoch_ns - (double)previous->start_epoch_ns -
-                     (double)previous->duration_ns;
-    if (fabs(seam_ns) > LARGEST_SEAM_NS || header->start_ticks <= previous->start_ticks)
+    const struct jfr_header *header = &chunk->header;
+    if (!jfr_header_continues(header, &summary->previous))
         end_run(summary);
     if (!summary->chunks || header->start_epoch_ns < summary->start_epoch_ns)
         summary->start_epoch_ns = header->start_epoch_ns;

@@ -214,9 +214,9 @@ bool jfr_nanoseconds(struct jfr_value value, int64_t *ns)
         return !__builtin_mul_overflow(amount, value.field->unit_ns, ns);
     if (value.field->time == JFR_TIMESPAN)
         return ticks_to_ns(header, amount, ns);
-    return !__builtin_sub_overflow(amount, header->start_ticks, &amount) &&
+    return !__builtin_sub_overflow(amount, value.chunk->origin.ticks, &amount) &&
            ticks_to_ns(header, amount, &amount) &&
-           !__builtin_add_overflow(amount, header->start_epoch_ns, ns);
+           !__builtin_add_overflow(amount, value.chunk->origin.epoch_ns, ns);
 }
 
 void jfr_add_text(struct jfr_value value, size_t most_characters, struct jfr_buffer *out)
