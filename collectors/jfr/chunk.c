@@ -140,7 +140,7 @@ bool jfr_next_event(struct jfr_chunk *chunk, struct jfr_event *event)
             type->count++;
             if (!type->wanted)
                 continue;
-            *event = (struct jfr_event){chunk, type, body.at, body.end};
+            *event = (struct jfr_event){chunk, type, body.at, body.end, events.at - start};
             chunk->next_event = events.at - chunk->bytes;
             return true;
         }

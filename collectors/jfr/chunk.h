@@ -46,6 +46,7 @@ struct jfr_event {
     struct jfr_chunk *chunk;
     const struct jfr_type *type;
     const uint8_t *body, *end;
+    size_t size_bytes; /* all of it in the file, as `jfr summary` counts; constants are apart */
 };
 
 struct jfr_header jfr_header_read(const uint8_t bytes[static JFR_HEADER_BYTES]);

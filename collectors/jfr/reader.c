@@ -221,8 +221,9 @@ static bool open_chunk(struct jfr_reader *reader)
     return true;
 }
 
-/* While a JVM's metadata stays the same, the JDK's reader keeps the origin that it has. Doing so too
- * gives its times to the nanosecond, and no jump of a millisecond between chunks of JDK 8 or 11. */
+/* While a JVM's metadata stays the same, the JDK's reader keeps the origin that it has. Doing so
+ * too gives its times to the nanosecond, and no jump of a millisecond between chunks of JDK 8
+ * or 11. */
 static void set_origin(struct jfr_chunk *chunk, struct jfr_chunk *previous)
 {
     const struct jfr_header *header = &chunk->header;
