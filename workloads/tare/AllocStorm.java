@@ -26,7 +26,8 @@ public final class AllocStorm implements Workload {
         survive = parameters.number("survive");
         double meanSize = Arrays.stream(sizes).average().getAsDouble();
         // Each survivor also takes a header and a reference.
-        double survivors = parameters.number("live") / parameters.whole("threads") / (meanSize + 20);
+        double liveBytes = parameters.number("live") / parameters.whole("threads");
+        double survivors = liveBytes / (meanSize + 20);
         batchLength = (int) Math.max(1, Math.min(BATCH, STEP_BYTES / meanSize));
         chunkLength = (int) Math.max(1, Math.min(LARGEST_CHUNK, survivors / FEWEST_CHUNKS));
         ringLength = (int) Math.max(1, survivors / chunkLength);

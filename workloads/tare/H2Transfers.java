@@ -22,7 +22,8 @@ public final class H2Transfers implements Workload {
     public H2Transfers(Parameters parameters) throws SQLException {
         accounts = parameters.whole("accounts");
         try (Statement statement = owner.createStatement()) {
-            statement.execute("CREATE TABLE account(id INT PRIMARY KEY, balance BIGINT, moves BIGINT)"
+            statement.execute("CREATE TABLE account"
+                    + "(id INT PRIMARY KEY, balance BIGINT, moves BIGINT)"
                     + " AS SELECT x - 1, " + OPENING_BALANCE + ", 0 FROM SYSTEM_RANGE(1, "
                     + accounts + ")");
         }

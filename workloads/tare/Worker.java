@@ -10,7 +10,7 @@ public abstract class Worker {
     /** Does a little work, well under a millisecond of it, and counts it. */
     protected abstract void step() throws Exception;
 
-    /** Throws if the output is wrong. Using the output also keeps the JIT from dropping the work. */
+    /** Throws if the output is wrong. Using it also keeps the JIT from dropping the work. */
     protected void verify() throws Exception {
     }
 

@@ -10,6 +10,9 @@ local native = require "tare.native"
 ---@field needs string? a file that ships with tare
 ---@field define fun(argument: string, scenario_folder: string): tare.Profiler
 
+---@type tare.Quantity
+local DOSE = { unit = "share", least = "0.01%", most = "90%" }
+
 ---@param name string
 ---@param settings string
 ---@return tare.Profiler
@@ -45,7 +48,7 @@ return {
       return true
     end,
     define = function(argument)
-      local share = check.quantity("dose", argument, { unit = "share", least = "0.01%", most = "90%" })
+      local share = check.quantity("dose", argument, DOSE)
       return {
         name = ("dose:%g%%"):format(100 * share),
         flags = { ("-agentpath:%s=%g,{dir}/dose.txt"):format(native.shipped("libdose.so"), share) },

@@ -28,7 +28,9 @@
 ---@param least string
 ---@return tare.Parameter
 local function threads(default, least)
-  return { summary = "worker threads", unit = "count", default = default, least = least, most = "4096" }
+  return {
+    summary = "worker threads", unit = "count", default = default, least = least, most = "4096",
+  }
 end
 
 ---@type tare.Parameter

@@ -1,4 +1,4 @@
--- The entry points for C. Running a scenario only gathers comparisons; nothing is launched from Lua.
+-- The entry points for C. Running a scenario only gathers comparisons, and launches nothing.
 local check = require "tare.check"
 local matrix = require "tare.matrix"
 local native = require "tare.native"
@@ -99,11 +99,12 @@ function loader.load_scenario(path, settings)
   local chunk, why_not = loadfile(path, "t", new_environment())
   if not chunk then
     local not_ascii = tostring(why_not):find("<\\%d+>")
-    error(why_not .. (not_ascii and "; save the file as UTF-8, with plain quotes and spaces" or ""), 0)
+    local remedy = not_ascii and "; save the file as UTF-8, with plain quotes and spaces" or ""
+    error(why_not .. remedy, 0)
   end
   with_plain_errors(chunk)
   if #comparisons == 0 then
-    error(path .. " asks for nothing; add a call such as tare.overhead { workload = \"compute\" }", 0)
+    error(path .. " asks for nothing; add a call such as tare.overhead { gc = 'z' }", 0)
   end
   return comparisons
 end

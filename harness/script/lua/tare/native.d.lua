@@ -12,6 +12,6 @@
 ---@field is_counter fun(name: string): boolean
 ---@field shipped fun(name: string): string
 ---@field find_file fun(path: string): string? its absolute path, if it can be read
-local native
+local native = {}
 
 return native

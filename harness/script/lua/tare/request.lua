@@ -57,7 +57,8 @@ local function flatten(written)
   if fields.jvm ~= nil and (type(fields.jvm) ~= "table" or #fields.jvm > 0) then
     check.fail("jvm", 'jvm must be a table of keys, as in { jdk = 17, gc = { "g1", "z" } }')
   end
-  for key, value in pairs(check.fields("jvm key", fields.jvm or {}, { "jdk", "gc", "heap", "flags" })) do
+  local jvm = check.fields("jvm key", fields.jvm or {}, { "jdk", "gc", "heap", "flags" })
+  for key, value in pairs(jvm) do
     merge(fields, key == "flags" and "jvm_flags" or key, value)
   end
   if fields.profiler == nil then
@@ -156,7 +157,8 @@ local function resolve(row, folder)
     end
     out.jdk = check.text("jdk", row.jdk)
   end
-  out.profiled = profiler.resolve(row.profiler, check.flags("flags", row.flags), row.evidence, folder)
+  local flags = check.flags("flags", row.flags)
+  out.profiled = profiler.resolve(row.profiler, flags, row.evidence, folder)
   out.baseline = profiler.resolve(row.baseline == nil and "none" or row.baseline,
     check.flags("baseline_flags", row.baseline_flags), nil, folder)
   return out

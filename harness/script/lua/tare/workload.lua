@@ -177,7 +177,9 @@ function workload.list()
       parameters[k] = { name = key, default = parameter.default, summary = parameter.summary }
     end
     local _, why_not = class_path_of(definition)
-    list[i] = { name = name, summary = definition.summary, reason = why_not, parameters = parameters }
+    list[i] = {
+      name = name, summary = definition.summary, reason = why_not, parameters = parameters,
+    }
   end
   return list
 end
