@@ -23,7 +23,7 @@ static bool add_chunk(struct jfr_chunk *chunk, void *context, struct error *err)
         int64_t start_ns;
         if (jfr_nanoseconds(jfr_get(jfr_event_value(&event), "startTime"), &start_ns) &&
             start_ns >= tally->subject->from_epoch_ns && start_ns < tally->subject->to_epoch_ns)
-            tally->bytes += (double)(event.end - event.body);
+            tally->bytes += (double)event.size_bytes;
     }
     return true;
 }
