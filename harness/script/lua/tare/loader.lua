@@ -26,9 +26,8 @@ local function find_caller()
 end
 
 ---Runs the action, giving any problem the file and line in the scenario that called.
----@generic T
----@param action fun(path: string, line: integer): T
----@return T
+---@param action fun(path: string, line: integer): any?
+---@return any
 function loader.at_caller(action)
   local path, line = find_caller()
   local ok, result = pcall(action, path, line)

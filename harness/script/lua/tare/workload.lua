@@ -77,6 +77,7 @@ local function resolve(name, chosen, varied)
   if why_not then
     check.fail(name, "%s", why_not)
   end
+  ---@type table<string, any>
   local out = {
     name = name, class_path = class_path, parameters = {}, arguments = {}, given = {}, varied = {},
   }
