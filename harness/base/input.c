@@ -14,9 +14,13 @@
 #include "base/memory.h"
 
 #define BLOCK_BYTES (256 << 10)
+/* libarchive drops what it has copied when a call ends in an error, so ask for little. */
+#define STEP_BYTES (16 << 10)
 
 struct input {
     struct archive *archive;
+    struct archive *packed_member; /* unpacks a member that is itself gzip; NULL for any other */
+    unsigned char packed[STEP_BYTES];
     int descriptor; /* -1 if there is none to close */
     char *path, *member_name;
     size_t members_seen;
@@ -45,9 +49,11 @@ static struct input *input_create(const char *path, int descriptor)
     return input;
 }
 
-static void note_damage(struct input *input)
+static void note_damage(struct input *input, struct archive *archive)
 {
-    const char *cause = archive_error_string(input->archive);
+    if (input->failed)
+        return;
+    const char *cause = archive_error_string(archive);
     input->failed = true;
     error_write(&input->failure, EXIT_BAD_INPUT,
                 "%s: cannot read past byte %" PRId64 ": %s; fetch the file again, or unpack it "
@@ -65,7 +71,7 @@ static struct input *opened(struct input *input, int status, struct error *err)
 {
     if (status == ARCHIVE_OK)
         return input;
-    note_damage(input);
+    note_damage(input, input->archive);
     report_failure(input, err);
     input_close(input);
     return NULL;
@@ -100,6 +106,7 @@ void input_close(struct input *input)
 {
     if (!input)
         return;
+    archive_read_free(input->packed_member);
     archive_read_free(input->archive);
     if (input->descriptor >= 0)
         close(input->descriptor);
@@ -114,31 +121,62 @@ const char *input_name(const struct input *input)
     return input->member_name ? input->member_name : input->path;
 }
 
+/* 0 at the member's end and on failure. */
+static size_t read_step(struct input *input, struct archive *archive, void *buffer, size_t size)
+{
+    if (input->failed)
+        return 0;
+    la_ssize_t count = archive_read_data(archive, buffer, size < STEP_BYTES ? size : STEP_BYTES);
+    if (count < 0) {
+        note_damage(input, archive);
+        return 0;
+    }
+    input->total_bytes += count;
+    if ((input->total_bytes - INPUT_FREE_BYTES) / INPUT_EXPANSION_LIMIT >
+        archive_filter_bytes(input->archive, -1)) {
+        input->failed = true;
+        error_write(&input->failure, EXIT_BAD_INPUT,
+                    "%s: by byte %" PRId64 " it unpacks to more than %d times its size, which "
+                    "is the limit; if you trust it, unpack it first",
+                    input_name(input), input->member_bytes, INPUT_EXPANSION_LIMIT);
+    }
+    return (size_t)count;
+}
+
 static size_t unpack(struct input *input, unsigned char *buffer, size_t size)
 {
+    struct archive *archive = input->packed_member ? input->packed_member : input->archive;
     size_t got = 0;
-    while (got < size && !input->member_ended && !input->failed) {
-        /* libarchive drops what it has copied when a call ends in an error, so ask for little. */
-        size_t wanted = size - got < (16 << 10) ? size - got : (16 << 10);
-        la_ssize_t count = archive_read_data(input->archive, buffer + got, wanted);
-        if (count < 0) {
-            note_damage(input);
-            break;
-        }
+    while (got < size && !input->member_ended) {
+        size_t count = read_step(input, archive, buffer + got, size - got);
         input->member_ended = count == 0;
-        got += (size_t)count;
-        input->member_bytes += count;
-        input->total_bytes += count;
-        if ((input->total_bytes - INPUT_FREE_BYTES) / INPUT_EXPANSION_LIMIT >
-            archive_filter_bytes(input->archive, -1)) {
-            input->failed = true;
-            error_write(&input->failure, EXIT_BAD_INPUT,
-                        "%s: by byte %" PRId64 " it unpacks to more than %d times its size, which "
-                        "is the limit; if you trust it, unpack it first",
-                        input_name(input), input->member_bytes, INPUT_EXPANSION_LIMIT);
-        }
+        got += count;
+        input->member_bytes += (int64_t)count;
     }
     return got;
+}
+
+static la_ssize_t read_packed(struct archive *archive, void *context, const void **bytes)
+{
+    struct input *input = context;
+    *bytes = input->packed;
+    return (la_ssize_t)read_step(input, input->archive, input->packed, sizeof input->packed);
+}
+
+/* An archive of a log folder holds the files that logrotate has compressed. */
+static void open_packed_member(struct input *input)
+{
+    struct archive *member = input->packed_member = archive_read_new();
+    archive_read_support_filter_gzip(member);
+    archive_read_support_format_raw(member);
+    archive_read_support_format_empty(member);
+    struct archive_entry *entry;
+    int status = archive_read_open(member, input, NULL, read_packed, NULL);
+    if (status == ARCHIVE_OK)
+        status = archive_read_next_header(member, &entry);
+    input->member_ended = status != ARCHIVE_OK;
+    if (status != ARCHIVE_OK && status != ARCHIVE_EOF)
+        note_damage(input, member);
 }
 
 static bool is_archive(const struct input *input)
@@ -150,7 +188,10 @@ static bool is_archive(const struct input *input)
 /* Read rather than skipped, so that the expansion limit holds for unwanted members too. */
 static void drain_member(struct input *input)
 {
-    unsigned char discarded[16 << 10];
+    archive_read_free(input->packed_member);
+    input->member_ended &= !input->packed_member;
+    input->packed_member = NULL;
+    unsigned char discarded[STEP_BYTES];
     while (unpack(input, discarded, sizeof discarded))
         continue;
 }
@@ -184,7 +225,7 @@ bool input_next(struct input *input, bool *found, struct error *err)
             return true;
         }
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN) {
-            note_damage(input);
+            note_damage(input, input->archive);
             return report_failure(input, err);
         }
         input->member_ended = false;
@@ -194,6 +235,8 @@ bool input_next(struct input *input, bool *found, struct error *err)
             input->member_name = text_format("%s:%s", input->path, name);
         *found = !is_archive(input) ||
                  (archive_entry_filetype(entry) == AE_IFREG && !is_resource_fork(name));
+        if (*found && is_archive(input) && fnmatch("*.gz", name, FNM_CASEFOLD) == 0)
+            open_packed_member(input);
     }
     input->members_seen++;
     return true;

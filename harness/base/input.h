@@ -1,6 +1,6 @@
 /* Streams the bytes of a file, a pipe or a block of memory, unpacking gzip and zip on the way, and
  * tar if the name says so. An input is a sequence of members: one for a plain or gzip file, one per
- * file in an archive.
+ * file in an archive. A member named *.gz is unpacked in turn.
  *
  *     while (input_next(input, &found, err) && found)
  *         ... input_peek to tell the kind, then input_read until it gives 0 bytes ...

@@ -126,6 +126,35 @@ static void an_archive_gives_each_file(void **state)
     free(content.data);
 }
 
+static struct bytes zip_two_gzips(struct bytes packed)
+{
+    return pack(ARCHIVE_FORMAT_ZIP, ARCHIVE_FILTER_NONE, (const char *[]){"1.gz", "2.GZ", NULL},
+                packed);
+}
+
+static void gzip_inside_an_archive_is_unpacked(void **state)
+{
+    struct bytes content = random_letters(600000, &(struct random){9}), packed = gzip(content);
+    struct bytes whole = zip_two_gzips(packed);
+    struct error err;
+    struct input *input = input_from_memory("x", whole.data, whole.size, &err);
+    assert_next_member(input, "x:1.gz", content);
+    assert_next_member(input, "x:2.GZ", content);
+    assert_end_and_close(input);
+
+    bool readable;
+    struct bytes cut = zip_two_gzips((struct bytes){packed.data, packed.size / 2});
+    input = input_from_memory("x", cut.data, cut.size, &err);
+    assert_in_range(read_member(input, content, &readable, &err), 200000, 310000);
+    assert_false(readable);
+    assert_contains(err.message, "x:1.gz: cannot read past byte");
+    input_close(input);
+    free(cut.data);
+    free(whole.data);
+    free(packed.data);
+    free(content.data);
+}
+
 static void leading_nul_bytes_are_content(void **state)
 {
     struct bytes content = random_letters(9000, &(struct random){8});
@@ -177,15 +206,17 @@ static void a_bomb_stops_at_the_limit(void **state)
 {
     struct bytes content = {memory_new(100 << 20, 1), 100 << 20};
     memset(content.data, 'a', content.size);
-    struct bytes once = gzip(content), twice = gzip(once);
-    struct error err;
-    bool readable;
-    struct input *input = input_from_memory("x", twice.data, twice.size, &err);
-    assert_in_range(read_member(input, content, &readable, &err), INPUT_FREE_BYTES, 70 << 20);
-    assert_false(readable);
-    assert_contains(err.message, "more than 200 times");
-    input_close(input);
-    free(twice.data);
+    struct bytes once = gzip(content), forms[] = {gzip(once), zip_two_gzips(once)};
+    for (size_t form = 0; form < COUNT_OF(forms); form++) {
+        struct error err;
+        bool readable;
+        struct input *input = input_from_memory("x", forms[form].data, forms[form].size, &err);
+        assert_in_range(read_member(input, content, &readable, &err), INPUT_FREE_BYTES, 70 << 20);
+        assert_false(readable);
+        assert_contains(err.message, "more than 200 times");
+        input_close(input);
+        free(forms[form].data);
+    }
     free(once.data);
     free(content.data);
 }
@@ -204,6 +235,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(plain_and_gzip_give_the_same_bytes),
         cmocka_unit_test(an_archive_gives_each_file),
+        cmocka_unit_test(gzip_inside_an_archive_is_unpacked),
         cmocka_unit_test(leading_nul_bytes_are_content),
         cmocka_unit_test(a_pipe_reads_like_a_file),
         cmocka_unit_test(a_cut_gzip_gives_what_it_has_then_the_offset),
