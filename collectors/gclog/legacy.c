@@ -26,12 +26,29 @@ static struct gclog_collection *collection_of(struct parser *parser)
     return &parser->slots[parser->entry.slot].collection;
 }
 
+/* A log cut inside its first stamp turns 86400.5 into 400.5, and the next stamp has more digits. */
+static void check_first_uptime(struct parser *parser, struct gclog_time next)
+{
+    int64_t next_power_ns = 10 * NS_PER_SECOND;
+    while (next_power_ns <= parser->now.uptime_ns && next_power_ns < INT64_MAX / 10)
+        next_power_ns *= 10;
+    if (next.uptime_ns < next_power_ns)
+        return;
+    parser->facts.first_uptime_doubtful = true;
+    parser->meter.chained = false;
+}
+
 /* When another thread wrote between an entry's stamps and its bracket, that thread's stamps are the
  * best there are. */
 static int64_t read_stamps(struct parser *parser, const char *bracket)
 {
     int64_t id, elapsed_ns = 0;
     struct gclog_time time = stamps_read(parser->line, bracket, &id);
+    if (parser->now_opens_file)
+        check_first_uptime(parser, time);
+    parser->now_opens_file = parser->line_number == 1 && is_digit(parser->line[0]) &&
+                             time.uptime_ns != GCLOG_UNKNOWN &&
+                             parser->line + strspn(parser->line, "0123456789.,") + 2 == bracket;
     gclog_time_between(parser->now, time, &elapsed_ns);
     /* Threads can log a little out of order, but only a new JVM sets the clock far back. */
     if (elapsed_ns < -10 * NS_PER_SECOND)
@@ -56,7 +73,7 @@ static void end_g1_details(struct parser *parser, struct heap_change heap)
 
 static void abandon_entry(struct parser *parser)
 {
-    parser_not_understood_at(parser, &parser->entry.line);
+    parser_entry_unfinished(parser);
     if (parser->entry.slot != SLOT_CYCLE)
         parser_close(parser, parser->entry.slot);
     parser->entry = parser->enclosing;
@@ -209,7 +226,6 @@ static void read_generation(struct parser *parser, const char *name)
         mark_as_cms_pause(parser, "Pause Initial Mark");
     } else if (starts_with(name, "YG occupancy")) {
         mark_as_cms_pause(parser, pause_remark);
-
     } else if (starts_with(name, "Rescan")) {
         parser->entry.may_enclose = false;
     }
@@ -247,7 +263,7 @@ static bool read_other_bracket(struct parser *parser, const char *bracket)
         if (found && scan_text(&found, "Heap: ") && scan_heap_change(&found, &heap))
             end_g1_details(parser, heap);
         else
-            parser_not_understood(parser);
+            parser_not_understood(parser, WHY_DAMAGED);
     } else if (starts_with(at, "Times: user")) {
         end_g1_details(parser, NO_HEAP_CHANGE);
     } else {
@@ -280,8 +296,8 @@ static void read_heap(struct parser *parser, const char *parenthesis)
     if (at - line > 2 && starts_with(at - 2, "->")) {
         at = size_before(line, at - 2);
         scan_heap_change(&at, &parser->entry.heap);
-    } else if (scan_size(&at, &heap.before_bytes) && scan_text(&at, "(") &&
-               scan_size(&at, &heap.capacity_bytes)) {
+    } else if (at > line && at[-1] == ' ' && scan_size(&at, &heap.before_bytes) &&
+               scan_text(&at, "(") && scan_size(&at, &heap.capacity_bytes)) {
         heap.after_bytes = heap.before_bytes;
         parser->entry.heap = heap;
     }
@@ -389,7 +405,7 @@ bool legacy_read(struct parser *parser)
     }
     if (is_orphaned_end(parser)) {
         parser->facts.format = "legacy";
-        parser_not_understood(parser);
+        parser_not_understood(parser, "it ends an entry whose start is missing");
         return true;
     }
     return certain || (parser->in_g1_details && strchr(parser->line, '['));

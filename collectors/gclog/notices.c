@@ -263,12 +263,32 @@ static bool read_tagged(struct parser *parser, const char *message, enum tags ta
         if (starts_with(message, known_asides[i]))
             return true;
     }
-    parser_not_understood(parser);
+    parser_not_understood(parser, WHY_UNKNOWN);
+    return true;
+}
+
+/* The count comes first, under an empty set of tags. */
+static bool read_dropped(struct parser *parser)
+{
+    static const struct span ending = SPAN(" messages dropped due to async logging");
+    if (parser->line_length <= ending.length)
+        return false;
+    const char *at = parser->line + parser->line_length - ending.length;
+    if (!starts_with(at, ending.text))
+        return false;
+    while (at > parser->line && is_digit(at[-1]))
+        at--;
+    int64_t count;
+    if (!scan_integer(&at, &count) || count > UINT32_MAX)
+        return false;
+    parser->facts.lines_dropped += count;
     return true;
 }
 
 bool notices_read(struct parser *parser)
 {
+    if (read_dropped(parser))
+        return parser->facts.format != NULL;
     const char *line = parser->line, *message = decorators_find_message(line);
     enum tags tags = message ? decorators_tags(line, message) : TAGS_NONE;
     if (tags != TAGS_NONE)

@@ -15,20 +15,28 @@ void parser_quote(const struct parser *parser, struct gclog_quote *quote)
     span_copy((struct span){parser->line, parser->line_length}, quote->text, sizeof quote->text);
 }
 
-void parser_not_understood_at(struct parser *parser, const struct gclog_quote *line)
+static void not_understood_at(struct parser *parser, const struct gclog_quote *line,
+                              const char *why)
 {
     if (line->number == parser->last_not_understood)
         return;
     parser->last_not_understood = line->number;
-    if (parser->facts.lines_not_understood++ == 0)
+    if (parser->facts.lines_not_understood++ == 0) {
         parser->facts.first_not_understood = *line;
+        parser->facts.why_not_understood = why;
+    }
 }
 
-void parser_not_understood(struct parser *parser)
+void parser_not_understood(struct parser *parser, const char *why)
 {
     struct gclog_quote line;
     parser_quote(parser, &line);
-    parser_not_understood_at(parser, &line);
+    not_understood_at(parser, &line, why);
+}
+
+void parser_entry_unfinished(struct parser *parser)
+{
+    not_understood_at(parser, &parser->entry.line, "the entry that it starts has no end");
 }
 
 void parser_infer_gc(struct parser *parser, const char *gc)
@@ -92,7 +100,7 @@ void parser_add_pause(struct parser *parser, struct gclog_collection *collection
                       struct gclog_pause pause)
 {
     if (collection->pause_count == GCLOG_PAUSE_LIMIT)
-        parser_not_understood(parser);
+        parser_not_understood(parser, "its collection has more pauses than the limit");
     else
         collection->pauses[collection->pause_count++] = pause;
 }
@@ -110,7 +118,7 @@ void parser_add_heap(struct gclog_collection *collection, struct heap_change hea
 static void close_all(struct parser *parser)
 {
     if (parser->entry.open)
-        parser_not_understood_at(parser, &parser->entry.line);
+        parser_entry_unfinished(parser);
     parser->entry.open = parser->enclosing.open = parser->in_g1_details = false;
     for (enum slot_name slot = 0; slot < SLOT_COUNT; slot++)
         parser_close(parser, slot);
@@ -121,6 +129,7 @@ void parser_start_jvm(struct parser *parser)
     parser->facts.restarts += parser->last_id != GCLOG_UNKNOWN;
     close_all(parser);
     parser->jvm_start_seen = true;
+    parser->last_id_current = false;
     parser->last_id = parser->last_young_id = parser->full_id = GCLOG_UNKNOWN;
     parser->trigger[0] = '\0';
     parser->meter = (struct meter){0};

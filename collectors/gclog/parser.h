@@ -61,6 +61,7 @@ struct parser {
 
     /* Unified logging */
     int64_t last_id, last_young_id;
+    bool last_id_current;     /* false while it may be that of a long cycle from an earlier file */
     int64_t full_id, full_ns; /* of the last pause, if it was a full collection */
     int64_t scavenge_ns; /* of the young collection inside the remark that CMS has yet to log */
     int64_t young_used_bytes; /* from generational ZGC's last table */
@@ -70,10 +71,13 @@ struct parser {
 
     /* JDK 8 */
     struct legacy_entry entry, enclosing;
-    bool in_g1_details; /* the lines after a G1 pause, which end with its heap */
+    bool now_opens_file; /* its uptime is the first thing on line 1 */
+    bool in_g1_details;  /* the lines after a G1 pause, which end with its heap */
 };
 
 #define SHENANDOAH_OWN_CAUSE "Concurrent GC"
+#define WHY_UNKNOWN "tare does not know this message"
+#define WHY_DAMAGED "its figures are cut off or damaged"
 
 /* Each reads parser->line, and says whether that was a GC line of its sort. */
 bool unified_read(struct parser *parser);
@@ -88,9 +92,10 @@ void parser_finish(struct parser *parser);
 void parser_start_jvm(struct parser *parser);
 
 void parser_quote(const struct parser *parser, struct gclog_quote *quote);
-void parser_not_understood(struct parser *parser);
-/* For an earlier line. */
-void parser_not_understood_at(struct parser *parser, const struct gclog_quote *line);
+/* `why` is static. */
+void parser_not_understood(struct parser *parser, const char *why);
+/* Blames the first line of JDK 8's open entry. */
+void parser_entry_unfinished(struct parser *parser);
 /* For logs whose first lines, which name the GC, are missing. */
 void parser_infer_gc(struct parser *parser, const char *gc);
 

@@ -170,6 +170,23 @@ static void check_for_restart(struct parser *parser, int64_t id)
     parser->last_young_id = id;
 }
 
+static void check_for_skip(struct parser *parser, const struct gclog_collection *collection)
+{
+    int64_t skipped = collection->id - parser->last_id - 1;
+    if (skipped < 0)
+        return;
+    if (skipped > GCLOG_HARMLESS_SKIP && parser->last_id_current) {
+        struct gclog_facts *facts = &parser->facts;
+        if (!facts->ids_skipped)
+            facts->first_line_after_skip = parser->line_number;
+        if (__builtin_add_overflow(facts->ids_skipped, skipped, &facts->ids_skipped))
+            facts->ids_skipped = INT64_MAX;
+        parser->meter.chained = false;
+    }
+    parser->last_id = collection->id;
+    parser->last_id_current = !collection->at_file_start || collection->kind < GCLOG_CONCURRENT;
+}
+
 static struct gclog_collection *begin(struct parser *parser, const struct phase *phase, int64_t id,
                                       enum slot_name slot)
 {
@@ -194,8 +211,7 @@ static struct gclog_collection *begin(struct parser *parser, const struct phase 
         collection->start = gclog_time_plus(parser->now, -phase->duration_ns);
     if (traits & TRIGGERED)
         take_trigger(parser, collection, phase, first);
-    if (id > parser->last_id)
-        parser->last_id = id;
+    check_for_skip(parser, collection);
     return collection;
 }
 
@@ -266,7 +282,7 @@ void phases_read(struct parser *parser, const struct phase_type *type, int64_t i
     if (generation)
         phase.kind = generation == 'y' ? GCLOG_MINOR : GCLOG_MAJOR;
     if (phase.damaged)
-        parser_not_understood(parser);
+        parser_not_understood(parser, WHY_DAMAGED);
     if (type->gc)
         parser_infer_gc(parser, type->gc);
     parser->facts.jvm.generational |=

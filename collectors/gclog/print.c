@@ -103,8 +103,9 @@ static void print_losses(const json_t *report, FILE *out)
             number_at(report, "lines_not_understood"));
     const json_t *first = json_object_get(report, "first_line_not_understood");
     if (json_is_object(first))
-        fprintf(out, "  the first is line %.0f of %s: %s\n", number_at(first, "line_number"),
-                text_at(first, "file"), text_at(first, "line"));
+        fprintf(out, "  the first is line %.0f of %s, because %s:\n  %s\n",
+                number_at(first, "line_number"), text_at(first, "file"), text_at(first, "reason"),
+                text_at(first, "line"));
     if (number_at(report, "incomplete_collections") > 0)
         fprintf(out, "Collections whose beginning or end is not in the log: %.0f\n",
                 number_at(report, "incomplete_collections"));

@@ -86,7 +86,8 @@ static void read_line(struct gclog_reader *reader, char *line, size_t length)
     length = restore_spaces(line, length);
     line[length] = '\0';
     reader->parser.line_number++;
-    reader->parser.facts.lines_too_long += reader->too_long;
+    if (reader->too_long && reader->parser.facts.lines_too_long++ == 0)
+        reader->parser.facts.first_line_too_long = reader->parser.line_number;
     if (length && !(line[0] == '{' && line[1] == '"' && read_wrapped(&reader->parser, line)))
         read_text(&reader->parser, line, length);
     reader->held = 0;

@@ -9,6 +9,10 @@
 /* The rest of a longer line is passed over. */
 #define GCLOG_LINE_BYTES (1 << 20)
 
+/* Up to two ids in a row can be logged late, or never: a cycle can be cancelled before it starts,
+ * and a pause can end after the one inside it. A longer run of absent ids is a loss. */
+#define GCLOG_HARMLESS_SKIP 2
+
 /* Either function may be NULL. What they are given lasts only for the call. */
 struct gclog_listener {
     /* In the order in which collections end. A Shenandoah cycle ends when the next one starts. */
@@ -53,6 +57,11 @@ struct gclog_facts {
     struct gclog_jvm jvm;
     int64_t gc_lines, lines_not_understood, lines_too_long;
     struct gclog_quote first_not_understood;
+    const char *why_not_understood; /* static, of that line */
+    int64_t first_line_too_long;
+    int64_t lines_dropped; /* as -Xlog:async admits when its buffer is full */
+    int64_t ids_skipped, first_line_after_skip;
+    bool first_uptime_doubtful;     /* the log may start in the middle of that number */
     int64_t restarts;               /* how often another JVM's log follows in the same file */
     bool pauses_unlogged;           /* ZGC without the gc+phases tags */
     int64_t stalls, worst_stall_ns; /* ZGC's threads waiting for memory */

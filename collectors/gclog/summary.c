@@ -1,14 +1,13 @@
 #include "collectors/gclog/summary.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/units.h"
 #include "collectors/gclog/rotation.h"
+#include "collectors/gclog/warnings.h"
 
-#define WARNING_LIMIT 20
 #define RECOGNISE_STEP_BYTES 4096
 
 struct gclog_summary {
@@ -17,10 +16,9 @@ struct gclog_summary {
     struct rotation rotation;
     size_t files;
     struct gclog_facts facts; /* of all files: counts are summed, and the first setting stays */
-    json_t *first_not_understood, *warnings;
-    json_t *first_lines; /* the set of the files' first collections, to notice a repeated file */
-    const char *name;    /* of the file being read */
-    bool awaiting_first;
+    json_t *first_not_understood;
+    struct warnings *warnings;
+    const char *name; /* of the file being read */
     int64_t incomplete, largest_capacity_bytes;
     struct gclog_time first, last;
 };
@@ -49,19 +47,10 @@ struct gclog_summary *gclog_summary_create(FILE *stream)
     summary->cancellations = pauses_create();
     summary->facts.jvm = GCLOG_UNKNOWN_JVM;
     summary->first_not_understood = json_null();
-    summary->warnings = json_array();
-    summary->first_lines = json_object();
+    summary->warnings = warnings_create();
     summary->largest_capacity_bytes = GCLOG_UNKNOWN;
     summary->first = summary->last = GCLOG_NO_TIME;
     return summary;
-}
-
-/* Takes the text. */
-static void warn(struct gclog_summary *summary, char *text)
-{
-    if (json_array_size(summary->warnings) < WARNING_LIMIT)
-        json_array_append_new(summary->warnings, gclog_text_json(text));
-    free(text);
 }
 
 static void keep_least(int64_t *least, int64_t value)
@@ -97,30 +86,10 @@ static void count_collection(void *context, const struct gclog_collection *colle
     }
 }
 
-/* A glob easily takes in both gc.log and gc.log.gz. */
-static void check_for_repeat(struct gclog_summary *summary, const struct gclog_collection *first)
-{
-    if ((first->end.epoch_ns == GCLOG_UNKNOWN && first->end.uptime_ns == GCLOG_UNKNOWN) ||
-        json_object_size(summary->first_lines) == ROTATION_PART_LIMIT)
-        return;
-    char *key = text_format("%" PRId64 " %" PRId64 " %" PRId64 " %s", first->end.epoch_ns,
-                            first->end.uptime_ns, first->heap_after_bytes, first->line.text);
-    const char *earlier = json_string_value(json_object_get(summary->first_lines, key));
-    if (earlier)
-        warn(summary, text_format("%s starts with the same collection as %s, so what they share "
-                                  "counts twice; leave one out",
-                                  summary->name, earlier));
-    else
-        json_object_set_new_nocheck(summary->first_lines, key, gclog_text_json(summary->name));
-    free(key);
-}
-
 static void take_collection(void *context, const struct gclog_collection *collection)
 {
     struct gclog_summary *summary = context;
-    if (summary->awaiting_first)
-        check_for_repeat(summary, collection);
-    summary->awaiting_first = false;
+    warnings_see_collection(summary->warnings, summary->name, collection);
     if (!rotation_hold(&summary->rotation, collection, summary->files))
         count_collection(summary, collection);
 }
@@ -142,11 +111,6 @@ static void keep_first(int64_t *kept, int64_t value)
 static void add_jvm(struct gclog_summary *summary, const struct gclog_jvm *jvm)
 {
     struct gclog_jvm *all = &summary->facts.jvm;
-    if ((all->gc && jvm->gc && strcmp(all->gc, jvm->gc) != 0) ||
-        (all->jdk[0] && jvm->jdk[0] && strcmp(all->jdk, jvm->jdk) != 0))
-        warn(summary, text_format("%s is from another JDK or GC than the files before it; the "
-                                  "totals mix them, so inspect it alone",
-                                  summary->name));
     if (!all->jdk[0])
         memcpy(all->jdk, jvm->jdk, sizeof all->jdk);
     if (!all->flags[0])
@@ -169,18 +133,10 @@ static void add_facts(struct gclog_summary *summary, const struct gclog_facts *f
     if (!all->format)
         all->format = facts->format;
     if (facts->lines_not_understood && !all->lines_not_understood)
-        summary->first_not_understood =
-            json_pack("{s:o, s:I, s:o}", "file", gclog_text_json(summary->name), "line_number",
-                      (json_int_t)facts->first_not_understood.number, "line",
-                      gclog_text_json(facts->first_not_understood.text));
-    if (facts->restarts)
-        warn(summary, text_format("%s holds the logs of %" PRId64 " JVM runs, which the totals "
-                                  "mix; if they ran at the same time, give each its own file",
-                                  summary->name, facts->restarts + 1));
-    if (facts->lines_too_long)
-        warn(summary, text_format("%s has %" PRId64 " lines longer than the limit of 1 MB; "
-                                  "the rest of each was passed over",
-                                  summary->name, facts->lines_too_long));
+        summary->first_not_understood = json_pack(
+            "{s:o, s:I, s:s, s:o}", "file", gclog_text_json(summary->name), "line_number",
+            (json_int_t)facts->first_not_understood.number, "reason", facts->why_not_understood,
+            "line", gclog_text_json(facts->first_not_understood.text));
     all->gc_lines += facts->gc_lines;
     all->lines_not_understood += facts->lines_not_understood;
     all->pauses_unlogged |= facts->pauses_unlogged;
@@ -194,10 +150,10 @@ static void add_facts(struct gclog_summary *summary, const struct gclog_facts *f
 bool gclog_summary_add(struct gclog_summary *summary, struct input *input, struct error *err)
 {
     summary->name = input_name(input);
-    summary->awaiting_first = true;
     struct gclog_facts facts;
     bool readable = gclog_read(input, (struct gclog_listener){take_collection, take_cause, summary},
                                &facts, err);
+    warnings_see_file(summary->warnings, summary->name, &facts, &summary->facts.jvm);
     add_facts(summary, &facts);
     rotation_add_leftover(&summary->rotation, &facts.leftover);
     summary->files++;
@@ -322,9 +278,8 @@ json_t *gclog_summary_finish(struct gclog_summary *summary)
     put(report, "lines_not_understood", json_integer(summary->facts.lines_not_understood));
     put(report, "first_line_not_understood", summary->first_not_understood);
     put(report, "unavailable", unavailable);
-    put(report, "warnings", summary->warnings);
+    put(report, "warnings", warnings_finish(summary->warnings));
 
-    json_decref(summary->first_lines);
     pauses_destroy(summary->cancellations);
     pauses_destroy(summary->pauses);
     free(summary);

@@ -6,20 +6,11 @@
 
 /* Under the bare gc tag, and with nothing that a record needs. */
 static const char *const known_asides[] = {
-    "Concurrent ",
-    "To-space exhausted",
-    "Cancel marking",
-    "Failed to allocate",
-    "Degenerated GC upg",
-    "Relocation Stall",
-    "Terminating old gc",
-    "Coalescing and filling",
-    "Promotion failed",
-    "Allocation Stall",
-    "Trigger",
-    "Cannot finish degen",
-    "Mark stack overflow",
-    "Uncommitted",
+    "Concurrent ",         "To-space exhausted",  "Cancel marking",
+    "Cancelled",           "Failed to allocate",  "Degenerated GC upg",
+    "Relocation Stall",    "Terminating old gc",  "Coalescing and filling",
+    "Promotion failed",    "Allocation Stall",    "Trigger",
+    "Cannot finish degen", "Mark stack overflow", "Uncommitted",
     "Soft Max Heap Size",
 };
 
@@ -118,7 +109,7 @@ bool unified_read(struct parser *parser)
         phases_read(parser, type, id, generation, at);
     } else if (tags != TAGS_DETAIL && is_strange(at, tags) &&
                !decorators_verbose(parser->line, mark)) {
-        parser_not_understood(parser);
+        parser_not_understood(parser, WHY_UNKNOWN);
     } else if (!generation) {
         read_detail(parser, at);
     } else if (generation != 'O') {

@@ -6,7 +6,8 @@ logs=$root/tests/gclog
 
 has_expected_counts() {
     run inspect --json "$1"
-    exits 0 && json '.kind == "gclog" and .lines_not_understood == 0 and .collections > 0' &&
+    exits 0 && json '.kind == "gclog" and .lines_not_understood == 0 and .warnings == []' &&
+        json '.collections > 0' &&
         diff <(jq -r '.causes | to_entries[] | [.key, .value] | @tsv' out | sort) \
             <(awk -F '\t' -v file="${1##*/}" '$1 == file { print $2 FS $3 }' \
                 "$corpus/gclog/expected.tsv" | sort)
@@ -64,11 +65,21 @@ mv gc.log.00 gc.log.99
 check "a rotated set whose names have wrapped around" reads_the_same gc.log.*
 tar -czf set.tar.gz gc.log.*
 check "that set in an archive" reads_the_same set.tar.gz
+gzip gc.log.01 gc.log.02
+tar -cf set.tar gc.log.*
+check "that archive, with files that logrotate compressed" reads_the_same set.tar
+
+run inspect gc.log.99 gc.log.01.gz gc.log.03
+check "a set that lacks a file says which collections are missing" \
+    exits 0 "Warning: no file holds collections"
+sed 's/T01:/T02:/' "$log" >next-run.log
+run inspect "$log" next-run.log
+check "a set with two runs says so" exits 0 "the starts of 2 JVM runs"
 
 head -c -9 "$log" >cut.log
 run inspect cut.log
-check "a cut last line is shown with its number" \
-    exits 0 "of which 1 not understood" "line $(wc -l <"$log") of cut.log"
+check "a cut last line is shown with its number and the cause" \
+    exits 0 "of which 1 not understood" "line $(wc -l <"$log") of cut.log" "cut off"
 
 for _ in {1..200}; do cat "$log"; done | gzip -1 >long.gz
 head -c "$(($(wc -c <long.gz) / 2))" long.gz >cut.gz

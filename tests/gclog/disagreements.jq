@@ -49,6 +49,8 @@ recorded as $events
 | [
     (select($pairs | length < 5) | "only \($pairs | length) collections were recorded"),
     ($pairs[] | select(.event as $event | .log | . == null or (causes_agree($event) | not))),
+    # ZGC's pauses are too short for the comparison of totals to miss them.
+    ($pairs[] | select(.log.complete and .log.pauses == 0 and .event.pause_seconds > 0)),
     # JFR misses what came before it started, and a cycle that was running at exit.
     ($by_id[] | select(.id > $events[0].id and .id < $events[-1].id and .complete
                        and $event_ids[.id | tostring] == null) | {unrecorded: .}),

@@ -117,7 +117,9 @@ static void a_made_up_run_reads_back_under_every_set_of_decorators(void **state)
         struct made_up run[5];
         struct text log;
         FILE *out = open_memstream(&log.bytes, &log.size);
-        if (!legacy) {
+        if (legacy) {
+            fputs("CommandLine flags: -XX:+UseSerialGC\n", out);
+        } else {
             print_decorators(out, set, 0, "gc");
             fputs("Using G1\n", out);
         }

@@ -108,6 +108,19 @@ static void shenandoah_takes_its_causes_from_triggers(void **state)
     json_decref(log);
 }
 
+static void a_cycle_cancelled_before_it_starts_is_no_collection(void **state)
+{
+    json_t *log = read_log("[info][gc] Using Shenandoah\n"
+                           "[info][gc] Trigger: Learning 1 of 5\n"
+                           "[info][gc] GC(0) Cancelled\n"
+                           "[info][gc] Trigger: Handle Allocation Failure\n"
+                           "[info][gc] GC(1) Pause Degenerated GC (Outside of Cycle) "
+                           "121M->1M(128M) 12.202ms\n");
+    assert_json(log, "causes", "{'Allocation Failure': 1}");
+    assert_number(log, "lines_not_understood", 0);
+    json_decref(log);
+}
+
 static void shenandoah_on_jdk_8_has_no_ids(void **state)
 {
     json_t *log = read_log("Trigger: Learning 1 of 5. Free (45M) is below initial threshold (46M)\n"
@@ -223,6 +236,7 @@ static void damaged_lines_are_counted_and_shown(void **state)
                            "[2.0s][info][gc] GC(1) Pause Full (System.gc()) 9M->1M(20M) 12");
     assert_number(log, "lines_not_understood", 3);
     assert_number(log, "first_line_not_understood/line_number", 2);
+    assert_json(log, "first_line_not_understood/reason", "'tare does not know this message'");
     assert_json(log, "causes", "{'System.gc()': 1}");
     assert_json(log, "records/0/pauses", "[]");
     assert_number(log, "incomplete_collections", 1);
@@ -232,6 +246,8 @@ static void damaged_lines_are_counted_and_shown(void **state)
                    "2.000: [Full GC (Ergonomics) [PSYoungGen: 1K->0K(9K)] [ParOld\n"
                    "3.000: [GC (Allocation Failure)  9K->1K(20K), 0.0020000 secs]\n");
     assert_number(log, "lines_not_understood", 2);
+    assert_json(log, "first_line_not_understood/reason",
+                "'it ends an entry whose start is missing'");
     assert_json(log, "causes", "{'Ergonomics': 1, 'Allocation Failure': 1}");
     assert_number(log, "pause_seconds", 0.002);
     json_decref(log);
@@ -252,7 +268,7 @@ static void a_line_past_the_limit_costs_only_itself(void **state)
                              3 * GCLOG_LINE_BYTES, "x");
     json_t *log = read_log(text);
     assert_number(log, "records/0/line_number", 2);
-    assert_contains(json_string_value(value_at(log, "warnings/0")), "1 MB");
+    assert_contains(json_string_value(value_at(log, "warnings/0")), "line 1 of log is longer");
     json_decref(log);
     free(text);
 }
@@ -277,6 +293,57 @@ static void mixed_runs_and_repeated_files_are_flagged(void **state)
     assert_contains(json_string_value(value_at(log, "warnings/0")), "counts twice");
     json_decref(log);
     free(twice);
+}
+
+static void a_stretch_with_lost_collections_is_not_metered(void **state)
+{
+    json_t *log = read_log("[1.0s] GC(0) Pause Young (Allocation Failure) 30M->10M(99M) 5.000ms\n"
+                           "[2.0s] GC(1) Pause Young (Allocation Failure) 30M->10M(99M) 5.000ms\n"
+                           "[6.0s] GC(5) Pause Young (Allocation Failure) 30M->10M(99M) 5.000ms\n");
+    assert_number(log, "allocation/bytes_per_second", 20 * MB);
+    assert_contains(json_string_value(value_at(log, "warnings/0")),
+                    "skips the ids of 3 collections, first before line 3");
+    json_decref(log);
+
+    /* A rotated file can start in a major cycle that began many minor ones ago. */
+    log = read_log("[1.0s] GC(5) O: Pause Mark End 0.020ms\n"
+                   "[1.1s] GC(40) Minor Collection (Allocation Rate)\n");
+    assert_json(log, "warnings", "[]");
+    json_decref(log);
+}
+
+static void lines_that_the_jvm_dropped_are_flagged(void **state)
+{
+    json_t *log =
+        read_log("[0.028s][warning][      ]    311 messages dropped due to async logging\n"
+                 "[0.029s][info   ][gc    ] Using G1\n"
+                 "     4 messages dropped due to async logging\n");
+    assert_contains(json_string_value(value_at(log, "warnings/0")), "dropped 315 lines");
+    json_decref(log);
+}
+
+static void a_first_uptime_that_may_be_cut_is_not_metered(void **state)
+{
+    json_t *log = read_log("400.000: [GC (Allocation Failure)  9K->1K(20K), 0.0020000 secs]\n"
+                           "86401.000: [GC (Allocation Failure)  9K->1K(20K), 0.0020000 secs]\n"
+                           "86402.000: [GC (Allocation Failure)  9K->1K(20K), 0.0020000 secs]\n");
+    assert_number(log, "allocation/bytes_per_second", 8192);
+    assert_contains(json_string_value(value_at(log, "warnings/0")), "its first uptime");
+    json_decref(log);
+
+    log = read_log("400.000: [GC (Allocation Failure)  9K->1K(20K), 0.0020000 secs]\n"
+                   "912.000: [GC (Allocation Failure)  9K->1K(20K), 0.0020000 secs]\n");
+    assert_number(log, "allocation/bytes_per_second", 16);
+    assert_json(log, "warnings", "[]");
+    json_decref(log);
+}
+
+static void a_damaged_arrow_gives_no_heap(void **state)
+{
+    json_t *log = read_log("[GC (Allocation Failure)  9K-&gt;1K(20K), 0.0020000 secs]\n");
+    assert_json(log, "records/0/heap_before_bytes", "null");
+    assert_number(log, "pause_seconds", 0.002);
+    json_decref(log);
 }
 
 static void settings_come_from_the_first_lines(void **state)
@@ -401,6 +468,7 @@ int main(void)
         cmocka_unit_test(zgc_cycles_may_overlap),
         cmocka_unit_test(what_a_log_leaves_out_is_not_zero),
         cmocka_unit_test(shenandoah_takes_its_causes_from_triggers),
+        cmocka_unit_test(a_cycle_cancelled_before_it_starts_is_no_collection),
         cmocka_unit_test(shenandoah_on_jdk_8_has_no_ids),
         cmocka_unit_test(legacy_entries_survive_other_threads),
         cmocka_unit_test(a_scavenge_inside_a_remark_pauses_once),
@@ -411,6 +479,10 @@ int main(void)
         cmocka_unit_test(numbers_too_large_are_not_read),
         cmocka_unit_test(a_line_past_the_limit_costs_only_itself),
         cmocka_unit_test(mixed_runs_and_repeated_files_are_flagged),
+        cmocka_unit_test(a_stretch_with_lost_collections_is_not_metered),
+        cmocka_unit_test(lines_that_the_jvm_dropped_are_flagged),
+        cmocka_unit_test(a_first_uptime_that_may_be_cut_is_not_metered),
+        cmocka_unit_test(a_damaged_arrow_gives_no_heap),
         cmocka_unit_test(settings_come_from_the_first_lines),
         cmocka_unit_test(a_programs_own_log_is_no_gc_log),
         cmocka_unit_test(a_growing_log_shows_a_cause_before_its_collection_ends),
