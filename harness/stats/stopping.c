@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#define ALPHA_PER_PAIR 0.0006
+#define ALPHA_PER_PAIR 0.001
 #define LARGEST_ALPHA 0.03
 #define LAST_LOOK_ALPHA 0.012
 /* Divided by the count: each look is another chance to cross the budget by luck. */
