@@ -43,7 +43,7 @@ const char *flags_selected_gc(const struct words *flags)
     return NULL;
 }
 
-static bool add_gc_flags(const struct jdk *jdk, const char *name, struct words *out)
+bool flags_add_gc(const struct jdk *jdk, const char *name, struct words *out)
 {
     for (const struct gc *gc = gcs; gc < gcs + COUNT_OF(gcs); gc++) {
         if (strcmp(gc->name, name) != 0 || jdk->major < gc->first_jdk || jdk->major > gc->last_jdk)
@@ -60,7 +60,7 @@ bool flags_gc_exists(struct jdk *jdk, const char *gc)
 {
     /* Vendors leave some GCs out of their builds. */
     struct words flags = {0};
-    bool exists = add_gc_flags(jdk, gc, &flags) && jdk_accepts(jdk, &flags);
+    bool exists = flags_add_gc(jdk, gc, &flags) && jdk_accepts(jdk, &flags);
     words_release(&flags);
     return exists;
 }
@@ -92,7 +92,7 @@ static void add_heap_flags(double heap_bytes, const struct words *users, struct 
     words_add(out, "-XX:+AlwaysPreTouch");
 }
 
-static void add_gc_log_flags(const struct jdk *jdk, struct words *out)
+void flags_add_gc_log(const struct jdk *jdk, struct words *out)
 {
     if (jdk->major >= FIRST_UNIFIED_LOGGING_JDK) {
         words_add(out, "-Xlog:gc*:file=\"" FOLDER_PLACEHOLDER "/" GC_LOG_NAME
@@ -107,14 +107,14 @@ static void add_gc_log_flags(const struct jdk *jdk, struct words *out)
 void flags_add(const struct jvm_settings *settings, const struct words *users, struct words *out)
 {
     if (!flags_selected_gc(users))
-        add_gc_flags(settings->jdk, settings->gc, out);
+        flags_add_gc(settings->jdk, settings->gc, out);
     words_take(out,
                text_format("-XX:ActiveProcessorCount=%d", settings->cores > FEWEST_ACTIVE_PROCESSORS
                                                               ? settings->cores
                                                               : FEWEST_ACTIVE_PROCESSORS));
     if (settings->heap_bytes > 0)
         add_heap_flags(settings->heap_bytes, users, out);
-    add_gc_log_flags(settings->jdk, out);
+    flags_add_gc_log(settings->jdk, out);
     words_add(out, "-XX:ErrorFile=" FOLDER_PLACEHOLDER "/crash.log");
 }
 

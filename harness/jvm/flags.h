@@ -13,6 +13,9 @@ const char *flags_default_gc(const struct jdk *jdk);
 /* The GC that these flags select, or NULL. */
 const char *flags_selected_gc(const struct words *flags);
 bool flags_gc_exists(struct jdk *jdk, const char *gc);
+/* False for a GC that no build of this JDK version has. */
+bool flags_add_gc(const struct jdk *jdk, const char *name, struct words *out);
+void flags_add_gc_log(const struct jdk *jdk, struct words *out);
 
 struct jvm_settings {
     const struct jdk *jdk;

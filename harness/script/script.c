@@ -1,4 +1,4 @@
-/* Lua's tables cross into C as JSON values, so that only this file handles a Lua state. */
+/* Lua's tables cross into C as JSON values, so that only this folder handles a Lua state. */
 #include "script/script.h"
 
 #include <lauxlib.h>
@@ -6,13 +6,20 @@
 #include <stdlib.h>
 
 #include "base/files.h"
+#include "base/os.h"
 #include "script/native.h"
 #include "script/plan_reader.h"
+#include "script/values.h"
+
+/* Some tens of milliseconds: an endless loop ends promptly, and tidying up is seldom cut short. */
+#define INSTRUCTIONS_BETWEEN_CHECKS 10000000
 
 struct call {
+    const char *module; /* NULL for the loader */
     const char *function;
     const char *text; /* the arguments, each if not NULL */
     const struct script_setting *settings;
+    const json_t *argument;
     json_t *result;
 };
 
@@ -35,32 +42,8 @@ static void push_settings(lua_State *lua, const struct script_setting *settings)
     }
 }
 
-/* Of the value on top of the stack. An empty table is an object. Texts stay the bytes they were,
- * since a path or a flag need not be UTF-8. */
-static json_t *to_json(lua_State *lua)
+static int open_libraries(lua_State *lua)
 {
-    if (lua_type(lua, -1) == LUA_TBOOLEAN)
-        return json_boolean(lua_toboolean(lua, -1));
-    if (lua_type(lua, -1) == LUA_TNUMBER)
-        return json_real(lua_tonumber(lua, -1));
-    if (!lua_istable(lua, -1))
-        return json_string_nocheck(lua_tostring(lua, -1));
-    luaL_checkstack(lua, 2, NULL);
-    lua_Integer length = (lua_Integer)lua_rawlen(lua, -1);
-    json_t *value = length ? json_array() : json_object();
-    for (lua_Integer i = 1; i <= length; i++, lua_pop(lua, 1)) {
-        lua_rawgeti(lua, -1, i);
-        json_array_append_new(value, to_json(lua));
-    }
-    if (!length)
-        for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
-            json_object_set_new(value, lua_tostring(lua, -2), to_json(lua));
-    return value;
-}
-
-static int call_protected(lua_State *lua)
-{
-    struct call *call = lua_touserdata(lua, 1);
     luaL_openlibs(lua);
     luaL_requiref(lua, "tare.native", native_open, false);
     lua_getglobal(lua, "package");
@@ -68,27 +51,54 @@ static int call_protected(lua_State *lua)
     lua_pushfstring(lua, "%slua/?.lua;%sscenarios/?.lua", shipped, shipped);
     free(shipped);
     lua_setfield(lua, -2, "path");
+    return 0;
+}
 
+static int call_protected(lua_State *lua)
+{
+    struct call *call = lua_touserdata(lua, 1);
+    open_libraries(lua);
     lua_getglobal(lua, "require");
-    lua_pushstring(lua, "tare.loader");
+    lua_pushstring(lua, call->module ? call->module : "tare.loader");
     lua_call(lua, 1, 1);
     lua_getfield(lua, -1, call->function);
+    int below_arguments = lua_gettop(lua);
     if (call->text)
         lua_pushstring(lua, call->text);
     if (call->settings)
         push_settings(lua, call->settings);
-    lua_call(lua, (call->text != NULL) + (call->settings != NULL), 1);
-    call->result = to_json(lua);
+    if (call->argument)
+        values_push_json(lua, call->argument);
+    lua_call(lua, lua_gettop(lua) - below_arguments, 1);
+    call->result = values_to_json(lua, call->module ? TEXT_AS_UTF8 : TEXT_AS_BYTES);
     return 0;
+}
+
+/* What was raised is a text, or a table with a message and perhaps an exit code. */
+static void take_error(lua_State *lua, struct error *err)
+{
+    enum exit_code code = EXIT_BAD_INPUT;
+    if (lua_istable(lua, -1)) {
+        if (lua_getfield(lua, -1, "code") == LUA_TNUMBER)
+            code = (enum exit_code)lua_tointeger(lua, -1);
+        lua_getfield(lua, -2, "message");
+    }
+    error_write(err, code, "%s", lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "a Lua error");
+}
+
+static void check_interrupt(lua_State *lua, lua_Debug *unused)
+{
+    values_raise_if_interrupted(lua);
 }
 
 static json_t *call_loader(struct call call, struct error *err)
 {
     lua_State *lua = luaL_newstate();
+    lua_sethook(lua, check_interrupt, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_CHECKS);
     lua_pushcfunction(lua, call_protected);
     lua_pushlightuserdata(lua, &call);
     if (lua_pcall(lua, 1, 0, 0) != LUA_OK)
-        error_input(err, "%s", lua_tostring(lua, -1));
+        take_error(lua, err);
     lua_close(lua);
     return call.result;
 }
@@ -119,4 +129,12 @@ bool script_load_scenario(const char *path, const struct script_setting *setting
 json_t *script_list(const char *kind, struct error *err)
 {
     return call_loader((struct call){.function = "list", .text = kind}, err);
+}
+
+json_t *script_call(const char *module, const char *function, const json_t *argument,
+                    struct error *err)
+{
+    os_watch_interrupts();
+    return call_loader((struct call){.module = module, .function = function, .argument = argument},
+                       err);
 }

@@ -22,3 +22,9 @@ bool script_load_scenario(const char *path, const struct script_setting *setting
 /* "workloads" or "profilers", each with its name, summary and perhaps a reason why it cannot run.
  */
 json_t *script_list(const char *kind, struct error *err);
+
+/* require(module)[function](argument), with JSON both ways. Any JVM that it leaves is ended. From
+ * here on, Ctrl-C raises an error in Lua. An error that Lua does not catch is bad input, unless it
+ * is a table with a `code`. */
+json_t *script_call(const char *module, const char *function, const json_t *argument,
+                    struct error *err);

@@ -1,7 +1,65 @@
 ---@meta tare.native
--- The functions of harness/script/native.c, for the type checker.
+-- The functions of harness/script/native*.c, for the type checker.
 
 ---@alias tare.Unit "time"|"share"|"size"|"rate"|"count"
+
+---@class tare.Jdk
+---@field java string
+---@field home string
+---@field version string
+---@field major integer
+---@field default_gc string
+
+---@class tare.Exit one of the two is set
+---@field code integer?
+---@field signal integer?
+
+---@class tare.Process
+---@field pid fun(self): integer
+---@field wait fun(self, seconds: number): tare.Exit?
+---@field send fun(self, text: string): integer? the bytes that fitted; nil if nothing reads them
+---@field close_input fun(self)
+---@field terminate fun(self) SIGTERM
+---@field kill fun(self) SIGKILL, also for its descendants
+---@field has_thread fun(self, name: string): boolean
+
+---@class tare.Pause
+---@field name string
+---@field seconds number
+---@field uptime_seconds number?
+
+---@class tare.Collection docs/gc-logs.md has all its keys
+---@field id integer?
+---@field kind string
+---@field cause string?
+---@field pause_seconds number?
+---@field pauses tare.Pause[]
+---@field heap_before_bytes integer?
+---@field heap_after_bytes integer?
+---@field complete boolean
+---@field line string
+---@field line_number integer
+
+---@class tare.Sighting a line of a GC log that names a cause
+---@field cause string
+---@field cancellation boolean Shenandoah cancelled a cycle for this cause
+---@field line string
+---@field line_number integer
+
+---@class tare.LogFacts
+---@field gc string?
+---@field gc_lines integer
+---@field lines_not_understood integer
+---@field pauses_unlogged boolean
+---@field stalls integer of threads that waited for ZGC
+---@field worst_stall_seconds number?
+
+---@class tare.LogReader both give only what is new
+---@field feed fun(self, bytes: string): tare.Collection[], tare.Sighting[]
+---@field finish fun(self): tare.Collection[], tare.Sighting[]
+---@field facts fun(self): tare.LogFacts
+
+---@alias tare.Event table<string, any>
 
 ---@class tare.native
 ---@field parse fun(unit: tare.Unit, text: string): number?, string?
@@ -12,6 +70,21 @@
 ---@field is_counter fun(name: string): boolean
 ---@field shipped fun(name: string): string
 ---@field find_file fun(path: string): string? its absolute path, if it can be read
+---@field make_folder fun(path: string): string?, string? its absolute path
+---@field quote fun(words: string[]): string as a shell reads them
+---@field tail fun(path: string, lines: integer): string?
+---@field array fun(list: table): table the same list, which is now [] in JSON when empty
+---@field find_jdk fun(wanted: string?): tare.Jdk?, string?, integer?
+---@field list_jdks fun(): tare.Jdk[]
+---@field has_gc fun(java: string, gc: string): boolean
+---@field gc_flags fun(java: string, gc: string): string[]?
+---@field gc_log_flags fun(java: string): string[]
+---@field selected_gc fun(flags: string[]): string?
+---@field spawn fun(argv: string[], output_path: string, folder: string): tare.Process?, string?
+---@field now fun(): number seconds on a monotonic clock
+---@field sleep fun(seconds: number)
+---@field gclog_reader fun(): tare.LogReader
+---@field read_jfr fun(path: string, event: string?): tare.Event[]?, any, any then counts and notes
 local native = {}
 
 return native

@@ -1,0 +1,172 @@
+/* Child processes and the clock, for Lua. A process that Lua drops is ended. */
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/os.h"
+#include "base/units.h"
+#include "jvm/jdk.h"
+#include "script/native.h"
+#include "script/values.h"
+
+#define PROCESS "tare.process"
+#define LONGEST_WAIT_SECONDS 1e9
+
+static struct os_process *check_process(lua_State *lua)
+{
+    return luaL_checkudata(lua, 1, PROCESS);
+}
+
+static bool is_reaped(const struct os_process *process)
+{
+    return process->guardian == 0;
+}
+
+static int64_t check_deadline_ns(lua_State *lua, int index)
+{
+    double seconds = fmin(fmax(luaL_checknumber(lua, index), 0), LONGEST_WAIT_SECONDS);
+    return os_monotonic_ns() + (int64_t)(seconds * NS_PER_SECOND);
+}
+
+static int get_pid(lua_State *lua)
+{
+    lua_pushinteger(lua, check_process(lua)->pid);
+    return 1;
+}
+
+static int await_exit(lua_State *lua)
+{
+    struct os_process *process = check_process(lua);
+    if (!is_reaped(process)) {
+        os_wait(&process, 1, check_deadline_ns(lua, 2));
+        values_raise_if_interrupted(lua);
+        if (!process->exited_ns)
+            return 0;
+        os_process_reap(process);
+    }
+    bool signalled = WIFSIGNALED(process->status);
+    lua_newtable(lua);
+    lua_pushinteger(lua, signalled ? WTERMSIG(process->status) : WEXITSTATUS(process->status));
+    lua_setfield(lua, -2, signalled ? "signal" : "code");
+    return 1;
+}
+
+static int send_input(lua_State *lua)
+{
+    size_t length;
+    const char *text = luaL_checklstring(lua, 2, &length);
+    ssize_t written = write(check_process(lua)->input_fd, text, length);
+    if (written < 0 && errno != EAGAIN)
+        return 0;
+    lua_pushinteger(lua, written < 0 ? 0 : written);
+    return 1;
+}
+
+static int close_input(lua_State *lua)
+{
+    os_process_close_input(check_process(lua));
+    return 0;
+}
+
+static int terminate(lua_State *lua)
+{
+    const struct os_process *process = check_process(lua);
+    if (!is_reaped(process))
+        kill(process->pid, SIGTERM);
+    return 0;
+}
+
+static int reap(lua_State *lua)
+{
+    os_process_reap(check_process(lua));
+    return 0;
+}
+
+static int has_thread(lua_State *lua)
+{
+    const struct os_process *process = check_process(lua);
+    const char *wanted = luaL_checkstring(lua, 2);
+    pid_t *threads = NULL;
+    size_t count = is_reaped(process) ? 0 : os_list_threads(process->pid, &threads);
+    bool found = false;
+    char name[OS_THREAD_NAME_SIZE];
+    for (size_t i = 0; i < count && !found; i++)
+        found = os_thread_name(process->pid, threads[i], name) &&
+                strncmp(name, wanted, sizeof name - 1) == 0;
+    free(threads);
+    lua_pushboolean(lua, found);
+    return 1;
+}
+
+/* A child starts in the folder where its parent is. */
+static bool create_in(const char *folder, const struct words *argv, int output_fd,
+                      struct os_process *process, struct error *err)
+{
+    int own_folder_fd = open(".", O_PATH | O_CLOEXEC);
+    bool ok =
+        (own_folder_fd >= 0 && chdir(folder) == 0) || error_set(err, "cannot enter %s: %m", folder);
+    ok = ok && os_process_create(argv, jdk_option_variables(), output_fd, -1, process, err);
+    if (own_folder_fd >= 0) {
+        if (fchdir(own_folder_fd) != 0)
+            ok = error_set(err, "cannot return from %s: %m", folder);
+        close(own_folder_fd);
+    }
+    return ok;
+}
+
+static int spawn(lua_State *lua)
+{
+    static const luaL_Reg methods[] = {
+        {"pid", get_pid},
+        {"wait", await_exit},
+        {"send", send_input},
+        {"close_input", close_input},
+        {"terminate", terminate},
+        {"kill", reap},
+        {"has_thread", has_thread},
+        {"__gc", reap},
+        {NULL, NULL},
+    };
+    const char *output_path = luaL_checkstring(lua, 2), *folder = luaL_checkstring(lua, 3);
+    values_raise_if_interrupted(lua);
+    struct os_process *process = values_new_object(lua, PROCESS, sizeof *process, methods);
+    struct words argv = values_take_words(lua, 1);
+    luaL_argcheck(lua, argv.count, 1, "no program");
+    struct error err;
+    int output_fd = open(output_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    bool ok = output_fd >= 0 ? create_in(folder, &argv, output_fd, process, &err)
+                             : error_set(&err, "cannot write %s: %m", output_path);
+    if (output_fd >= 0)
+        close(output_fd);
+    words_release(&argv);
+    if (!ok)
+        return values_give_failure(lua, &err);
+    fcntl(process->input_fd, F_SETFL, O_NONBLOCK);
+    os_process_start(process);
+    return 1;
+}
+
+static int now(lua_State *lua)
+{
+    lua_pushnumber(lua, (double)os_monotonic_ns() / NS_PER_SECOND);
+    return 1;
+}
+
+static int pause_for(lua_State *lua)
+{
+    os_wait(NULL, 0, check_deadline_ns(lua, 1));
+    values_raise_if_interrupted(lua);
+    return 0;
+}
+
+void native_add_processes(lua_State *lua)
+{
+    static const luaL_Reg functions[] = {
+        {"spawn", spawn}, {"now", now}, {"sleep", pause_for}, {NULL, NULL}};
+    luaL_setfuncs(lua, functions, 0);
+}
