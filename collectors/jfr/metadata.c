@@ -13,7 +13,8 @@
 /* The attributes that matter, NULL where absent. */
 struct element {
     const char *tag;
-    const char *name, *id, *class, *super_type, *pooled, *dimension, *value, *gmt_offset, *dst;
+    const char *name, *id, *class, *super_type, *simple, *pooled, *dimension, *value, *gmt_offset,
+        *dst;
 };
 
 struct annotation {
@@ -77,6 +78,7 @@ static struct element read_attributes(struct parser *parser)
         {"name", &element.name},
         {"id", &element.id},
         {"superType", &element.super_type},
+        {"simpleType", &element.simple},
         {"constantPool", &element.pooled},
         {"dimension", &element.dimension},
         {"gmtOffset", &element.gmt_offset},
@@ -142,8 +144,7 @@ static void add_type(struct parser *parser, struct jfr_type type, const struct e
     type.id = (uint64_t)number(element->id);
     type.encoding = encoding_of(type.name);
     type.is_event = is(element->super_type, "jdk.jfr.Event") && type.encoding == JFR_STRUCT;
-    /* The JDK's rule. It ignores the simpleType attribute, which not every writer sets. */
-    type.is_wrapper = type.encoding == JFR_STRUCT && type.field_count == 1 && !element->super_type;
+    type.is_wrapper = element->simple && type.encoding == JFR_STRUCT && type.field_count == 1;
     metadata->types = memory_grow(metadata->types, metadata->type_count, sizeof type);
     metadata->types[metadata->type_count++] = type;
 }

@@ -1,4 +1,4 @@
-/* A chunk of 3 KB with all that the reader treats specially. A JVM's smallest is 70 KB, nearly all
+/* A chunk of 2 KB with all that the reader treats specially. A JVM's smallest is 70 KB, nearly all
  * of it metadata, which would waste a fuzzer's time. */
 #pragma once
 
@@ -9,7 +9,7 @@
 
 static inline void declare_stacks(struct writer *writer)
 {
-    declare(writer, "Symbol string:java.lang.String");
+    declare(writer, "=Symbol string:java.lang.String");
     declare(writer, "Loader type:Class* name:Symbol*");
     declare(writer, "Class loader:Loader* name:Symbol*");
     declare(writer, "Method type:Class* name:Symbol*");
@@ -80,7 +80,7 @@ static inline void put_jvm(struct writer *writer)
 static inline void put_every_encoding(struct writer *writer)
 {
     declare(writer, "Pair a:byte b:short@Unsigned");
-    declare(writer, "Names all:Symbol*[]");
+    declare(writer, "=Names all:Symbol*[]");
     declare(writer, "!Fields c:char f:float d:double t:int@Timespan=SECONDS pairs:Pair[] "
                     "names:Names texts:java.lang.String[]");
     put_text_constant(writer, "java.lang.String", 7, "pooled");

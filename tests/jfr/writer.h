@@ -81,8 +81,8 @@ static inline uint64_t type_id(struct writer *writer, const char *name)
     return writer->first_id + index_of(&writer->type_names, name);
 }
 
-/* "NAME FIELD:TYPE ...", with ! before the name of an event. After a type, * means pooled, []
- * an array, and @Timespan=TICKS is an annotation. */
+/* "NAME FIELD:TYPE ...", with ! before the name of an event and = before that of a simple type.
+ * After a type, * means pooled, [] an array, and @Timespan=TICKS is an annotation. */
 static inline void declare(struct writer *writer, const char *declaration)
 {
     words_add(&writer->declarations, declaration);
@@ -220,10 +220,13 @@ static inline void put_class(struct metadata_writer *out, char *text)
     for (const char *at = text; *at; at++)
         fields += *at == ' ';
     const char *super_type = *text == '!' ? "jdk.jfr.Event" : NULL;
-    const char *name = strsep(&text, " ") + (super_type != NULL);
+    const char *simple = *text == '=' ? "true" : NULL;
+    const char *name = strsep(&text, " ") + (super_type || simple);
     char *id = id_text(out->writer, "%s", name);
-    put_element(out, "class", (const char *[8]){"name", name, "id", id, "superType", super_type},
-                fields);
+    put_element(
+        out, "class",
+        (const char *[8]){"name", name, "id", id, "superType", super_type, "simpleType", simple},
+        fields);
     free(id);
     while (text)
         put_field(out, strsep(&text, " "));
