@@ -63,8 +63,9 @@ static void print_totals(const json_t *report, FILE *out)
                 json_string_value(json_object_get(allocation, "source")));
     const json_t *loss = begin("Data loss", report, "data_loss", out);
     if (loss && number_at(loss, "times") > 0)
-        fprintf(out, "%s of events dropped in %.0f gaps; raise JFR's memorysize, or record less\n",
-                units_bytes(number_at(loss, "bytes")).text, number_at(loss, "times"));
+        fprintf(out, "%s of events dropped in %.0f gap%s; raise JFR's memorysize, or record less\n",
+                units_bytes(number_at(loss, "bytes")).text, number_at(loss, "times"),
+                number_at(loss, "times") == 1 ? "" : "s");
     else if (loss)
         fputs("none reported\n", out);
 }

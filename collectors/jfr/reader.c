@@ -221,14 +221,13 @@ static bool open_chunk(struct jfr_reader *reader)
     return true;
 }
 
-/* While a JVM's metadata stays the same, the JDK's reader keeps the origin that it has. Doing so
- * too gives its times to the nanosecond, and no jump of a millisecond between chunks of JDK 8
- * or 11. */
+/* The JDKs that write format 2.1 keep one origin while the metadata stays the same, and older ones
+ * take each chunk's own. Doing likewise gives their times to the nanosecond. */
 static void set_origin(struct jfr_chunk *chunk, struct jfr_chunk *previous)
 {
     const struct jfr_header *header = &chunk->header;
     chunk->origin = (struct jfr_origin){header->start_epoch_ns, header->start_ticks};
-    if (chunk->metadata.id == previous->metadata.id &&
+    if (header->minor > 0 && chunk->metadata.id == previous->metadata.id &&
         jfr_header_continues(header, &previous->header))
         chunk->origin = previous->origin;
     *previous = (struct jfr_chunk){*header, chunk->origin, .metadata.id = chunk->metadata.id};

@@ -163,7 +163,8 @@ static void report(struct inspection *inspection, bool as_json)
     } else if (inspection->fold) {
         jfr_fold_write(inspection->fold, stdout);
     }
-    fflush(stdout);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !failure->message[0])
+        error_write(failure, EXIT_NOT_MEASURED, "cannot write to standard output: %m");
 
     size_t first_note = 0;
     if (!failure->message[0]) {
