@@ -6,11 +6,23 @@
 
 /* Under the bare gc tag, and with nothing that a record needs. */
 static const char *const known_asides[] = {
-    "Concurrent ",         "To-space exhausted",  "Cancel marking",
-    "Cancelled",           "Failed to allocate",  "Degenerated GC upg",
-    "Relocation Stall",    "Terminating old gc",  "Coalescing and filling",
-    "Promotion failed",    "Allocation Stall",    "Trigger",
-    "Cannot finish degen", "Mark stack overflow", "Uncommitted",
+    "Concurrent ",
+    "To-space exhausted",
+    "Cancel marking",
+    "Cancelled",
+    "Bootstrap cycle for old",
+    "Preparation for old",
+    "Failed to allocate",
+    "Degenerated GC upg",
+    "Relocation Stall",
+    "Terminating old gc",
+    "Coalescing and filling",
+    "Promotion failed",
+    "Allocation Stall",
+    "Trigger",
+    "Cannot finish degen",
+    "Mark stack overflow",
+    "Uncommitted",
     "Soft Max Heap Size",
 };
 

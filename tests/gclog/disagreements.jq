@@ -41,11 +41,21 @@ def without_abandoned($event_ids):
         elif $by_id[.id + 1 | tostring] then empty
         else .id += 1 end);
 
-recorded as $events
-| ($events | INDEX(.id)) as $event_ids
+# If the young collection ran and its promotion failed, JFR records both halves of that entry.
+def with_halves_joined($by_id):
+  reduce .[] as $event ([];
+    if $event.name == "SerialOld" and $by_id[$event.id | tostring] == null
+       and .[-1].id == $event.id - 1 and $by_id[$event.id - 1 | tostring].kind == "full"
+       and (.[-1].name | IN("DefNew", "ParNew"))
+    then .[-1].pause_seconds += $event.pause_seconds
+    else . + [$event] end);
+
+(recorded | INDEX(.id)) as $event_ids
 | (logged | without_abandoned($event_ids) | INDEX(.id)) as $by_id
+| (recorded | with_halves_joined($by_id)) as $events
 # A cycle of CMS that a full collection overtakes before its first pause logs nothing.
-| [$events[] | select(.name != "ConcurrentMarkSweep" or .pause_seconds > 0) | {event: ., log: $by_id[.id | tostring]}] as $pairs
+| [$events[] | select(.name != "ConcurrentMarkSweep" or .pause_seconds > 0)
+   | {event: ., log: $by_id[.id | tostring]}] as $pairs
 | [
     (select($pairs | length < 5) | "only \($pairs | length) collections were recorded"),
     ($pairs[] | select(.event as $event | .log | . == null or (causes_agree($event) | not))),

@@ -113,6 +113,8 @@ static void a_cycle_cancelled_before_it_starts_is_no_collection(void **state)
     json_t *log = read_log("[info][gc] Using Shenandoah\n"
                            "[info][gc] Trigger: Learning 1 of 5\n"
                            "[info][gc] GC(0) Cancelled\n"
+                           "[info][gc] GC(0) Preparation for old generation cycle was cancelled\n"
+                           "[info][gc] GC(0) Bootstrap cycle for old generation was cancelled\n"
                            "[info][gc] Trigger: Handle Allocation Failure\n"
                            "[info][gc] GC(1) Pause Degenerated GC (Outside of Cycle) "
                            "121M->1M(128M) 12.202ms\n");
