@@ -1,4 +1,7 @@
 include(${CMAKE_CURRENT_SOURCE_DIR}/fuzz/targets.cmake OPTIONAL)
+if(NOT TARE_SANITIZE)
+  add_subdirectory(overhead)
+endif()
 
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(NOT CMOCKA_FOUND)

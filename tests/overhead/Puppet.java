@@ -1,0 +1,56 @@
+import java.lang.instrument.Instrumentation;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import java.util.concurrent.locks.LockSupport;
+
+/** As an agent or as a program, does the one thing that it is told: NAME or NAME:ARGUMENT. */
+public final class Puppet {
+    private Puppet() {
+    }
+
+    public static void main(String[] args) throws Exception {
+        act(System.getProperty("act", "nothing"));
+    }
+
+    public static void premain(String order, Instrumentation unused) throws Exception {
+        act(order);
+    }
+
+    private static void act(String order) throws Exception {
+        String argument = order.substring(order.indexOf(':') + 1);
+        switch (order.split(":")[0]) {
+            case "sleep":
+                System.out.println("going to sleep");
+                Thread.sleep(Long.parseLong(argument));
+                break;
+            case "write":
+                Files.write(Paths.get(argument), "profile".getBytes("UTF-8"));
+                break;
+            case "spawn":
+                new ProcessBuilder("sh", "-c", "sleep 600; echo", argument).start().waitFor();
+                break;
+            case "die":
+                inBackground(Puppet::die);
+                break;
+            case "park":
+                for (int i = Integer.parseInt(argument); i > 0; i--) {
+                    inBackground(LockSupport::park);
+                }
+                break;
+            default:
+                break;
+        }
+    }
+
+    private static void die() {
+        LockSupport.parkNanos(300_000_000);
+        System.out.println("last words");
+        Runtime.getRuntime().halt(42);
+    }
+
+    private static void inBackground(Runnable action) {
+        Thread thread = new Thread(action);
+        thread.setDaemon(true);
+        thread.start();
+    }
+}
