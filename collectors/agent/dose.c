@@ -46,8 +46,8 @@ static void *burn(void *unused)
 /* The JVM's entry point for an agent. Nothing here calls back, so it needs no JNI header. */
 int Agent_OnLoad(void *vm, char *options, void *reserved)
 {
-    char *path = NULL;
-    share = options ? strtod(options, &path) : 0;
+    char *path;
+    share = strtod(options ? options : "", &path);
     if (share <= 0 || share >= 1 || *path != ',') {
         fputs("dose: the options are SHARE,FILE with a share between 0 and 1\n", stderr);
         return -1;

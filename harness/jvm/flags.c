@@ -45,7 +45,8 @@ const char *flags_selected_gc(const struct words *flags)
 
 bool flags_add_gc(const struct jdk *jdk, const char *name, struct words *out)
 {
-    for (const struct gc *gc = gcs; gc < gcs + COUNT_OF(gcs); gc++) {
+    for (size_t i = 0; i < COUNT_OF(gcs); i++) {
+        const struct gc *gc = &gcs[i];
         if (strcmp(gc->name, name) != 0 || jdk->major < gc->first_jdk || jdk->major > gc->last_jdk)
             continue;
         if (jdk->major <= gc->last_experimental_jdk)
