@@ -35,12 +35,18 @@ const char *flags_default_gc(const struct jdk *jdk)
     return jdk->major == OLDEST_JDK ? "parallel" : "g1";
 }
 
-const char *flags_selected_gc(const struct words *flags)
+static const struct gc *selected_gc(const struct words *flags)
 {
     for (size_t i = 0; i < COUNT_OF(gcs); i++)
         if (words_contain(flags, gcs[i].flag))
-            return gcs[i].name;
+            return &gcs[i];
     return NULL;
+}
+
+const char *flags_selected_gc(const struct words *flags)
+{
+    const struct gc *gc = selected_gc(flags);
+    return gc ? gc->name : NULL;
 }
 
 bool flags_add_gc(const struct jdk *jdk, const char *name, struct words *out)
@@ -107,7 +113,7 @@ void flags_add_gc_log(const struct jdk *jdk, struct words *out)
 
 void flags_add(const struct jvm_settings *settings, const struct words *users, struct words *out)
 {
-    if (!flags_selected_gc(users))
+    if (!selected_gc(users))
         flags_add_gc(settings->jdk, settings->gc, out);
     words_take(out,
                text_format("-XX:ActiveProcessorCount=%d", settings->cores > FEWEST_ACTIVE_PROCESSORS
