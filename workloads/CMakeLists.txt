@@ -5,3 +5,11 @@ include(UseJava)
 set(CMAKE_JAVA_COMPILE_FLAGS --release 8 -encoding UTF-8 -Xlint:all,-options -Werror)
 file(GLOB_RECURSE java_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.java)
 add_jar(workloads SOURCES ${java_sources} OUTPUT_DIR ${share})
+
+# What `tare cause --bundle` packs, so that a recipe can be built without tare.
+file(REMOVE_RECURSE ${share}/recipe-sources)
+list(FILTER java_sources INCLUDE REGEX "^tare/causes/|/WhiteBox\\.java$")
+foreach(source ${java_sources})
+  configure_file(${source} ${share}/recipe-sources/${source} COPYONLY)
+endforeach()
+configure_file(../collectors/agent/recipes.c ${share}/recipe-sources/recipes.c COPYONLY)

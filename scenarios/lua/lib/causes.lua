@@ -1,0 +1,41 @@
+-- The catalogue of GC causes. A new one is an entry in causes/; docs/cause.md lists the steps.
+
+---@class tare.Recipe
+---@field on table<string, string> each GC's JDKs, of those checked: "17", "8-21" or "11+"
+---@field heap string? 64m unless given; a step's sizes may be shares of it
+---@field flags string[]? {dir} stands for the launch's folder, and {jar} for the recipes' classes
+---@field steps string[] for tare.causes.Recipe
+---@field trigger string? the step or flag without which the cause must not appear
+
+---@class tare.Cause
+---@field name string as HotSpot prints it
+---@field enums string[] its names in HotSpot's GCCause
+---@field short string[]? what else users may type
+---@field meaning string
+---@field when string? production meets it
+---@field cure string?
+---@field recorded_only boolean? a JFR recording names it, and the log does not
+---@field timing boolean? a race or a heuristic decides, so the recipe may need another attempt
+---@field recipes tare.Recipe[]?
+---@field unreachable string? why HotSpot cannot produce it
+
+---@class tare.CauseFamily
+---@field title string
+---@field causes tare.Cause[]
+
+return {
+  ---The versions on which every recipe has been run.
+  checked_jdks = { 8, 11, 17, 21, 25 },
+  ---@type tare.CauseFamily[]
+  families = {
+    require "lib.causes.heap",
+    require "lib.causes.native",
+    require "lib.causes.requested",
+    require "lib.causes.g1",
+    require "lib.causes.z",
+    require "lib.causes.shenandoah",
+    require "lib.causes.cms",
+    require "lib.causes.testing",
+    require "lib.causes.unreachable",
+  },
+}
