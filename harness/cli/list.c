@@ -10,14 +10,16 @@
 #include "reports/grid.h"
 #include "script/script.h"
 
-#define KINDS "workloads|profilers|jdks|counters|scenarios"
+#define KINDS "workloads|profilers|causes|jdks|counters|scenarios"
 
 struct settings {
-    bool json;
+    bool json, markdown;
 };
 
 static const struct option_spec options[] = {
     {"json", OPTION_SWITCH, offsetof(struct settings, json), NULL, "print the list as JSON"},
+    {"markdown", OPTION_SWITCH, offsetof(struct settings, markdown), NULL,
+     "print the causes in full, as a page of the manual"},
     {0},
 };
 
@@ -56,13 +58,15 @@ static json_t *list_of(const char *kind, struct error *err)
 {
     if (strcmp(kind, "workloads") == 0 || strcmp(kind, "profilers") == 0)
         return script_list(kind, err);
+    if (strcmp(kind, "causes") == 0)
+        return script_call("tare.cause.listing", "list", NULL, err);
     if (strcmp(kind, "jdks") == 0)
         return list_jdks();
     if (strcmp(kind, "counters") == 0)
         return counters_describe();
     if (strcmp(kind, "scenarios") == 0)
         return scenarios_list();
-    char *kinds[] = {"workloads", "profilers", "jdks", "counters", "scenarios"};
+    char *kinds[] = {"workloads", "profilers", "causes", "jdks", "counters", "scenarios"};
     error_input(err, "cannot list \"%s\"; did you mean \"%s\"? (tare list " KINDS ")", kind,
                 words_nearest(&(struct words){kinds, COUNT_OF(kinds)}, kind));
     return NULL;
@@ -97,6 +101,18 @@ static void print_list(const json_t *list)
     grid_print(&grid, "", stdout);
 }
 
+static bool print_markdown(const char *kind, struct error *err)
+{
+    if (strcmp(kind, "causes") != 0)
+        return error_input(err, "only causes have --markdown; leave it out, or use --json");
+    json_t *page = script_call("tare.cause.listing", "markdown", NULL, err);
+    if (!page)
+        return false;
+    fputs(json_string_value(page), stdout);
+    json_decref(page);
+    return true;
+}
+
 static enum exit_code run(const struct arguments *arguments, struct error *err)
 {
     const struct settings *settings = arguments->settings;
@@ -104,6 +120,8 @@ static enum exit_code run(const struct arguments *arguments, struct error *err)
         error_input(err, "say what to list: tare list " KINDS);
         return err->code;
     }
+    if (settings->markdown)
+        return print_markdown(arguments->operands.items[0], err) ? EXIT_ALL_HELD : err->code;
     json_t *list = list_of(arguments->operands.items[0], err), *entry;
     if (!list)
         return err->code;

@@ -23,19 +23,19 @@
 ---@field title string
 ---@field causes tare.Cause[]
 
+---@type tare.CauseFamily[]
+local families = {}
+for i, name in ipairs {
+  "heap", "native", "requested", "g1", "z", "shenandoah", "cms", "testing", "unreachable",
+} do
+  families[i] = require("lib.causes." .. name)
+end
+
 return {
   ---The versions on which every recipe has been run.
   checked_jdks = { 8, 11, 17, 21, 25 },
-  ---@type tare.CauseFamily[]
-  families = {
-    require "lib.causes.heap",
-    require "lib.causes.native",
-    require "lib.causes.requested",
-    require "lib.causes.g1",
-    require "lib.causes.z",
-    require "lib.causes.shenandoah",
-    require "lib.causes.cms",
-    require "lib.causes.testing",
-    require "lib.causes.unreachable",
-  },
+  ---Some vendors add a GC to older versions, whose checked builds lack it.
+  ---@type table<string, integer>
+  first_checked_jdk = { shenandoah = 17 },
+  families = families,
 }

@@ -1,9 +1,9 @@
 package tare.causes;
 
-/** Steps that need native code: recipes.c, built as the library in the property tare.natives. */
+/** Steps that need native code: recipes.c, built as a library on java.library.path. */
 final class Natives {
     static {
-        System.load(System.getProperty("tare.natives"));
+        System.loadLibrary("recipes");
     }
 
     private Natives() {
