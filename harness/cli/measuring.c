@@ -49,14 +49,23 @@ static void skip(void *context, const json_t *entry)
     audience->progress.number++;
 }
 
-enum exit_code measuring_run(struct plan *plan, const struct arguments *arguments, FILE *tap,
-                             json_t **result, struct error *err)
+static void test_done(void *context, const json_t *entry)
+{
+    struct audience *audience = context;
+    tap_print_test(audience->progress.number++, entry, audience->tap);
+    json_int_t code = json_integer_value(json_object_get(entry, "exit_code"));
+    if (code > audience->code)
+        audience->code = (enum exit_code)code;
+}
+
+enum exit_code measuring_run(struct plan *plan, const struct arguments *arguments,
+                             const struct run_tests *tests, json_t **result, struct error *err)
 {
     const struct measuring_settings *settings = arguments->settings;
-    struct audience audience = {.tap = tap};
-    bool ok =
-        run_measure(plan, settings->out, &arguments->all,
-                    &(struct run_listener){&audience, begin, tick, update, skip}, result, err);
+    struct audience audience = {.tap = tests ? stdout : NULL};
+    bool ok = run_measure(
+        plan, tests ? tests : &(struct run_tests){0}, settings->out, &arguments->all,
+        &(struct run_listener){&audience, begin, tick, update, skip, test_done}, result, err);
     progress_clear(&audience.progress);
     if (ok && !document_text_is(*result, "state", "complete"))
         ok = error_set(err, "interrupted; what was measured is saved");

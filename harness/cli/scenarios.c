@@ -15,31 +15,40 @@ static int is_lua_file(const struct dirent *entry)
     return fnmatch("*.lua", entry->d_name, 0) == 0;
 }
 
-static json_t *describe(const char *folder, const char *file_name)
+static json_t *describe(const char *path, const char *name)
 {
-    char *path = text_format("%s/%s", folder, file_name), line[256] = "";
+    char line[256] = "";
     FILE *file = fopen(path, "re");
     if (file && fgets(line, sizeof line, file))
         line[strcspn(line, "\n")] = '\0';
     if (file)
         fclose(file);
-    return json_pack("{ss# so so}", "name", file_name, (int)(strlen(file_name) - strlen(".lua")),
-                     "summary", document_text(line + strspn(line, "- ")), "path",
-                     document_take_text(path));
+    return json_pack("{ss# so so}", "name", name, (int)(strlen(name) - strlen(".lua")), "summary",
+                     document_text(line + strspn(line, "- ")), "path", document_text(path));
 }
 
-json_t *scenarios_list(void)
+static void add_folder(const char *shipped, const char *prefix, json_t *list)
 {
-    char *folder = files_shipped("scenarios");
-    json_t *list = json_array();
+    char *folder = text_format("%s/%s", shipped, prefix);
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_lua_file, alphasort);
     for (int i = 0; i < count; i++) {
-        json_array_append_new(list, describe(folder, entries[i]->d_name));
+        char *path = text_format("%s%s", folder, entries[i]->d_name);
+        json_array_append_new(list, describe(path, path + strlen(shipped) + strlen("/")));
+        free(path);
         free(entries[i]);
     }
     free(entries);
     free(folder);
+}
+
+json_t *scenarios_list(void)
+{
+    char *shipped = files_shipped("scenarios");
+    json_t *list = json_array();
+    add_folder(shipped, "", list);
+    add_folder(shipped, "bugs/", list);
+    free(shipped);
     return list;
 }
 
@@ -59,7 +68,7 @@ char *scenarios_find(const char *name, struct error *err)
     }
     if (!path && exists)
         error_input(err, "%s is a folder; name the .lua files in it", name);
-    else if (!path && (strpbrk(name, "/.") || !names.count))
+    else if (!path && (strchr(name, '.') || *name == '/' || !names.count))
         error_input(err, "there is no file %s; check the path, or see tare list scenarios", name);
     else if (!path)
         error_input(err, "there is no scenario \"%s\"; did you mean \"%s\"?", name,

@@ -17,7 +17,7 @@ struct run {
     const struct run_listener *listener;
     json_t *result, *comparisons;
     size_t current; /* the index of the running comparison's entry */
-    int64_t began_ns;
+    int64_t began_ns, saved_ns;
 };
 
 static json_t *ignored_variables(void)
@@ -36,11 +36,11 @@ static json_t *new_result(const struct run_folder *folder, const struct placemen
     char started[32];
     time_t now = time(NULL);
     strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
-    return json_pack("{si ss ss so so ss so so s{} s[] s[]}", "format", RESULT_FORMAT, "tare",
+    return json_pack("{si ss ss so so ss so so s{} s[] s[] s[]}", "format", RESULT_FORMAT, "tare",
                      TARE_VERSION, "started", started, "command", document_words(command_line),
                      "folder", document_text(folder->path), "state", "running", "machine",
                      placement_describe(placement), "ignored_variables", ignored_variables(),
-                     "harness", "comparisons", "skipped");
+                     "harness", "comparisons", "skipped", "tests");
 }
 
 static bool save(struct run *run, struct error *err)
@@ -51,7 +51,9 @@ static bool save(struct run *run, struct error *err)
                                   (double)(os_monotonic_ns() - run->began_ns) / NS_PER_SECOND,
                                   "cpu_seconds", (double)usage.cpu_ns / NS_PER_SECOND,
                                   "peak_rss_bytes", (json_int_t)usage.peak_rss_bytes));
-    return files_replace_json(run->folder.result_path, run->result, err);
+    bool saved = files_replace_json(run->folder.result_path, run->result, err);
+    run->saved_ns = os_monotonic_ns();
+    return saved;
 }
 
 static void tick(void *context, const struct comparison_progress *progress)
@@ -74,10 +76,9 @@ static bool update(void *context, json_t *entry, struct error *err)
     return saved;
 }
 
-static char *comparison_folder(const struct run *run, const struct comparison_plan *plan)
+/* Frees the name. */
+static char *folder_named(const struct run *run, char *name)
 {
-    char *name = text_format("%02zu-%.30s-%.30s", run->current + 1, plan->workload.name,
-                             plan->profilers[SIDE_PROFILED].name);
     for (char *at = name; *at; at++)
         if (!isalnum((unsigned char)*at))
             *at = '-';
@@ -97,38 +98,79 @@ static bool measure_one(struct run *run, const struct comparison_plan *plan,
         return true;
     }
     run->current = json_array_size(run->comparisons);
-    char *folder = comparison_folder(run, plan);
+    char *folder =
+        folder_named(run, text_format("%02zu-%.30s-%.30s", run->current + 1, plan->workload.name,
+                                      plan->profilers[SIDE_PROFILED].name));
     bool ok = comparison_measure(plan, placement, folder, (uint64_t)os_epoch_ns(),
                                  &(struct comparison_listener){run, tick, update}, err);
     free(folder);
     return ok;
 }
 
-static bool measure_all(struct run *run, const struct plan *plan, const struct placement *placement,
-                        struct error *err)
+static bool test_one(struct run *run, const struct run_test *test, struct error *err)
+{
+    json_t *entries = json_object_get(run->result, "tests");
+    char *folder = folder_named(
+        run, text_format("test-%02zu-%.50s", json_array_size(entries) + 1, test->name));
+    json_t *entry = test->run(test, folder, err);
+    free(folder);
+    if (!entry)
+        return false;
+    json_array_append_new(entries, entry);
+    /* Thousands of quick tests would otherwise spend their time rewriting the result. */
+    bool saved = os_monotonic_ns() - run->saved_ns < NS_PER_SECOND / 10 || save(run, err);
+    run->listener->test_done(run->listener->context, entry);
+    return saved;
+}
+
+static bool measure_all(struct run *run, const struct plan *plan, const struct run_tests *tests,
+                        const struct placement *placement, struct error *err)
 {
     os_watch_interrupts();
     os_prefer_prompt_wakeups();
-    run->listener->begin(run->listener->context, plan->count);
+    run->listener->begin(run->listener->context, plan->count + tests->count);
     bool ok = true;
-    for (size_t i = 0; ok && !os_interrupted() && i < plan->count; i++)
-        ok = measure_one(run, &plan->comparisons[i], placement, err);
+    size_t measured = 0, tested = 0;
+    while (ok && !os_interrupted() && measured + tested < plan->count + tests->count) {
+        if (tested < tests->count && tests->items[tested].comparisons_before == measured)
+            ok = test_one(run, &tests->items[tested++], err);
+        else
+            ok = measure_one(run, &plan->comparisons[measured++], placement, err);
+    }
     json_object_set_new(run->result, "state",
                         json_string(ok && !os_interrupted() ? "complete" : "interrupted"));
     return ok && save(run, err);
 }
 
-bool run_measure(struct plan *plan, const char *out, const struct words *command_line,
-                 const struct run_listener *listener, json_t **result, struct error *err)
+/* Comparisons that must all be skipped are an error only if there is no test to run either. */
+static bool resolve(struct plan *plan, const struct run_tests *tests,
+                    const struct placement *placement, struct error *err)
+{
+    if (!plan->count)
+        return true;
+    if (!placement_require_real(placement, err))
+        return false;
+    if (plan_resolve(plan, placement, err))
+        return true;
+    for (size_t i = 0; i < plan->count; i++)
+        if (!tests->count || !plan->comparisons[i].skip_reason)
+            return false;
+    *err = (struct error){0};
+    return true;
+}
+
+bool run_measure(struct plan *plan, const struct run_tests *tests, const char *out,
+                 const struct words *command_line, const struct run_listener *listener,
+                 json_t **result, struct error *err)
 {
     struct run run = {.folder.lock_fd = -1, .listener = listener, .began_ns = os_monotonic_ns()};
     struct placement *placement = placement_create(err);
-    bool ok = placement && placement_require_real(placement, err) &&
-              plan_resolve(plan, placement, err) && run_folder_open(&run.folder, out, err);
+    bool ok =
+        placement && resolve(plan, tests, placement, err) && run_folder_open(&run.folder, out, err);
     if (ok) {
         run.result = new_result(&run.folder, placement, command_line);
         run.comparisons = json_object_get(run.result, "comparisons");
-        ok = measure_all(&run, plan, placement, err);
+        ok = measure_all(&run, plan, tests, placement, err);
     }
     *result = run.result;
     run_folder_release(&run.folder);

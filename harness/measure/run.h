@@ -6,14 +6,31 @@
 /* None may keep the entry. */
 struct run_listener {
     void *context;
-    void (*begin)(void *context, size_t comparison_count);
+    void (*begin)(void *context, size_t comparisons_and_tests);
     void (*tick)(void *context, const json_t *entry, const struct comparison_progress *progress);
     /* After each pair; the entry's "stopped_by" is set the last time. */
     void (*update)(void *context, const json_t *entry);
     void (*skip)(void *context, const json_t *entry);
+    void (*test_done)(void *context, const json_t *entry);
+};
+
+/* A scenario's test, which takes its turn between the comparisons. */
+struct run_test {
+    char *name;
+    size_t comparisons_before;
+    void *scenario;
+    size_t number; /* in its scenario */
+    /* Gives its entry in the result, whatever became of the test. */
+    json_t *(*run)(const struct run_test *test, const char *folder, struct error *err);
+};
+
+struct run_tests {
+    struct run_test *items;
+    size_t count;
 };
 
 /* Sets `result` to what was measured, even on failure; to NULL if measuring never began. `out` may
  * be NULL. An interrupt is no failure here: the result says so. */
-bool run_measure(struct plan *plan, const char *out, const struct words *command_line,
-                 const struct run_listener *listener, json_t **result, struct error *err);
+bool run_measure(struct plan *plan, const struct run_tests *tests, const char *out,
+                 const struct words *command_line, const struct run_listener *listener,
+                 json_t **result, struct error *err);

@@ -102,6 +102,15 @@ static int tail(lua_State *lua)
     return values_give_text(lua, text);
 }
 
+static int format(lua_State *lua)
+{
+    static const char *const units[] = {"time", "size", NULL};
+    bool is_time = luaL_checkoption(lua, 1, NULL, units) == 0;
+    double value = luaL_checknumber(lua, 2);
+    lua_pushstring(lua, (is_time ? units_seconds(value) : units_bytes(value)).text);
+    return 1;
+}
+
 static int array(lua_State *lua)
 {
     luaL_checktype(lua, 1, LUA_TTABLE);
@@ -113,10 +122,19 @@ static int array(lua_State *lua)
 int native_open(lua_State *lua)
 {
     static const luaL_Reg functions[] = {
-        {"parse", parse},     {"split", split},         {"nearest", nearest},
-        {"gcs", gcs},         {"counters", counters},   {"is_counter", is_counter},
-        {"shipped", shipped}, {"find_file", find_file}, {"make_folder", make_folder},
-        {"quote", quote},     {"tail", tail},           {"array", array},
+        {"parse", parse},
+        {"split", split},
+        {"nearest", nearest},
+        {"gcs", gcs},
+        {"counters", counters},
+        {"is_counter", is_counter},
+        {"shipped", shipped},
+        {"find_file", find_file},
+        {"make_folder", make_folder},
+        {"quote", quote},
+        {"tail", tail},
+        {"array", array},
+        {"format", format},
         {NULL, NULL},
     };
     luaL_newlib(lua, functions);

@@ -3,9 +3,12 @@
 
 #include <lauxlib.h>
 #include <lualib.h>
+#include <malloc.h>
 #include <stdlib.h>
 
+#include "base/document.h"
 #include "base/files.h"
+#include "base/memory.h"
 #include "base/os.h"
 #include "script/native.h"
 #include "script/plan_reader.h"
@@ -13,13 +16,15 @@
 
 /* Some tens of milliseconds: an endless loop ends promptly, and tidying up is seldom cut short. */
 #define INSTRUCTIONS_BETWEEN_CHECKS 10000000
+#define SHORTEST_TEST_WITH_GARBAGE_SECONDS 0.01
+#define LOADER "tare.loader"
 
 struct call {
-    const char *module; /* NULL for the loader */
-    const char *function;
+    const char *module, *function;
     const char *text; /* the arguments, each if not NULL */
     const struct script_setting *settings;
     const json_t *argument;
+    enum text_rule text_rule; /* for the result */
     json_t *result;
 };
 
@@ -42,7 +47,7 @@ static void push_settings(lua_State *lua, const struct script_setting *settings)
     }
 }
 
-static int open_libraries(lua_State *lua)
+static void open_libraries(lua_State *lua)
 {
     luaL_openlibs(lua);
     luaL_requiref(lua, "tare.native", native_open, false);
@@ -51,15 +56,15 @@ static int open_libraries(lua_State *lua)
     lua_pushfstring(lua, "%slua/?.lua;%sscenarios/?.lua", shipped, shipped);
     free(shipped);
     lua_setfield(lua, -2, "path");
-    return 0;
 }
 
 static int call_protected(lua_State *lua)
 {
     struct call *call = lua_touserdata(lua, 1);
-    open_libraries(lua);
+    if (lua_getglobal(lua, "require") == LUA_TNIL)
+        open_libraries(lua);
     lua_getglobal(lua, "require");
-    lua_pushstring(lua, call->module ? call->module : "tare.loader");
+    lua_pushstring(lua, call->module);
     lua_call(lua, 1, 1);
     lua_getfield(lua, -1, call->function);
     int below_arguments = lua_gettop(lua);
@@ -70,7 +75,7 @@ static int call_protected(lua_State *lua)
     if (call->argument)
         values_push_json(lua, call->argument);
     lua_call(lua, lua_gettop(lua) - below_arguments, 1);
-    call->result = values_to_json(lua, call->module ? TEXT_AS_UTF8 : TEXT_AS_BYTES);
+    call->result = values_to_json(lua, call->text_rule);
     return 0;
 }
 
@@ -91,21 +96,30 @@ static void check_interrupt(lua_State *lua, lua_Debug *unused)
     values_raise_if_interrupted(lua);
 }
 
-static json_t *call_loader(struct call call, struct error *err)
+static json_t *call_in(lua_State *lua, struct call call, struct error *err)
 {
-    lua_State *lua = luaL_newstate();
     lua_sethook(lua, check_interrupt, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_CHECKS);
     lua_pushcfunction(lua, call_protected);
     lua_pushlightuserdata(lua, &call);
     if (lua_pcall(lua, 1, 0, 0) != LUA_OK)
         take_error(lua, err);
-    lua_close(lua);
+    lua_settop(lua, 0);
     return call.result;
 }
 
-static bool load(struct call call, struct plan *plan, struct error *err)
+static json_t *call_once(struct call call, struct error *err)
 {
-    json_t *comparisons = call_loader(call, err);
+    lua_State *lua = luaL_newstate();
+    json_t *result = call_in(lua, call, err);
+    lua_close(lua);
+    return result;
+}
+
+bool script_load_options(const struct script_setting *settings, struct plan *plan,
+                         struct error *err)
+{
+    json_t *comparisons =
+        call_once((struct call){LOADER, "load_options", .settings = settings}, err);
     if (!comparisons)
         return false;
     plan_read(comparisons, plan);
@@ -113,28 +127,75 @@ static bool load(struct call call, struct plan *plan, struct error *err)
     return true;
 }
 
-bool script_load_options(const struct script_setting *settings, struct plan *plan,
-                         struct error *err)
+static json_t *run_test(const struct run_test *test, const char *folder, struct error *err)
 {
-    return load((struct call){.function = "load_options", .settings = settings}, plan, err);
+    json_t *number = json_integer((json_int_t)test->number);
+    json_t *entry = call_in(test->scenario,
+                            (struct call){LOADER, "run_test", .text = folder, .argument = number,
+                                          .text_rule = TEXT_AS_UTF8},
+                            err);
+    json_decref(number);
+    /* A JVM's peak RSS is never below tare's own size at the time of its launch. */
+    if (document_get_number(entry, "seconds") > SHORTEST_TEST_WITH_GARBAGE_SECONDS) {
+        lua_gc(test->scenario, LUA_GCCOLLECT);
+        malloc_trim(0);
+    }
+    return entry;
+}
+
+static void add_tests(lua_State *lua, const json_t *list, size_t comparisons_before,
+                      struct run_tests *tests)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *test = json_array_get(list, i);
+        tests->items = memory_grow(tests->items, tests->count, sizeof *tests->items);
+        tests->items[tests->count++] = (struct run_test){
+            .name = text_copy(document_get_text(test, "name")),
+            .comparisons_before =
+                comparisons_before + (size_t)document_get_number(test, "comparisons_before"),
+            .scenario = lua,
+            .number = i + 1,
+            .run = run_test,
+        };
+    }
 }
 
 bool script_load_scenario(const char *path, const struct script_setting *settings,
-                          struct plan *plan, struct error *err)
+                          struct plan *plan, struct run_tests *tests, struct error *err)
 {
-    return load((struct call){.function = "load_scenario", .text = path, .settings = settings},
-                plan, err);
+    lua_State *lua = luaL_newstate();
+    json_t *asked = call_in(
+        lua, (struct call){LOADER, "load_scenario", .text = path, .settings = settings}, err);
+    const json_t *list = json_object_get(asked, "tests");
+    add_tests(lua, list, plan->count, tests);
+    plan_read(json_object_get(asked, "comparisons"), plan);
+    if (!json_array_size(list))
+        lua_close(lua);
+    bool loaded = asked != NULL;
+    json_decref(asked);
+    return loaded;
+}
+
+void script_release_tests(struct run_tests *tests)
+{
+    for (size_t i = 0; i < tests->count; i++) {
+        if (tests->items[i].number == 1)
+            lua_close(tests->items[i].scenario);
+        free(tests->items[i].name);
+    }
+    free(tests->items);
+    *tests = (struct run_tests){0};
 }
 
 json_t *script_list(const char *kind, struct error *err)
 {
-    return call_loader((struct call){.function = "list", .text = kind}, err);
+    return call_once((struct call){LOADER, "list", .text = kind}, err);
 }
 
 json_t *script_call(const char *module, const char *function, const json_t *argument,
                     struct error *err)
 {
     os_watch_interrupts();
-    return call_loader((struct call){.module = module, .function = function, .argument = argument},
-                       err);
+    return call_once(
+        (struct call){module, function, .argument = argument, .text_rule = TEXT_AS_UTF8}, err);
 }

@@ -1,8 +1,8 @@
 /* The Lua boundary. Scenarios and command lines are checked and expanded by the same Lua code, and
- * come back as plain data: no Lua state outlives a call. */
+ * come back as plain data: only a scenario with tests keeps its Lua state, to run them. */
 #pragma once
 
-#include "measure/plan.h"
+#include "measure/run.h"
 
 /* One key of a tare.overhead table, as a command line gives it. Unset values are left out. */
 struct script_setting {
@@ -17,7 +17,8 @@ struct script_setting {
 bool script_load_options(const struct script_setting *settings, struct plan *plan,
                          struct error *err);
 bool script_load_scenario(const char *path, const struct script_setting *settings,
-                          struct plan *plan, struct error *err);
+                          struct plan *plan, struct run_tests *tests, struct error *err);
+void script_release_tests(struct run_tests *tests);
 
 /* "workloads" or "profilers", each with its name, summary and perhaps a reason why it cannot run.
  */

@@ -11,10 +11,17 @@ function tare.overhead(request)
   loader.add_request(request)
 end
 
+---Launches JVMs and checks what they do; docs/tests.md is the manual.
+---@param name string
+---@param ... table|fun(t: tare.Test) perhaps options, then the test
+function tare.test(name, ...)
+  loader.add_test(name, ...)
+end
+
 return setmetatable(tare, {
   __index = function(_, name)
     return loader.at_caller(function()
-      return tare[check.name("function", name, { "overhead" })]
+      return tare[check.name("function", name, { "overhead", "test" })]
     end)
   end,
 })

@@ -18,7 +18,8 @@
 ---@field paces_tally boolean? its rate applies to that count
 ---@field allocates boolean? its window must span several collections
 ---@field fewest_cores integer?
----@field heap string
+---@field heap string?
+---@field heap_for (fun(arguments: table<string, string>): string)? where it depends on them
 ---@field shortest_warmup number in seconds, like the next two
 ---@field longest_warmup number
 ---@field window number
@@ -66,6 +67,22 @@ return {
       live = { summary = "how much is kept before the oldest is dropped", unit = "size",
         default = "4m", least = "1k" },
       rate = { summary = "MB per second; flat out if unset", unit = "rate", least = "1k" },
+    },
+  },
+  ["live-set"] = {
+    summary = "Keeps a fixed amount of data alive and reads it, with no garbage",
+    class = "tare.LiveSet",
+    operation = "read",
+    -- The data must fit in an old generation of two thirds, and a copying GC needs room to move it.
+    heap_for = function(arguments)
+      return ("%.0fm"):format(64 + 2 * tonumber(arguments.size) / 2 ^ 20)
+    end,
+    shortest_warmup = 0.8, longest_warmup = 10, window = 1,
+    parameters = {
+      threads = threads("1", "1"),
+      size = { summary = "how much is kept alive", unit = "size", default = "32m", least = "1k",
+        most = "1024g" },
+      rate = operations_per_second,
     },
   },
   contention = {

@@ -8,6 +8,12 @@ local MOST_NAMES_TO_LIST = 8
 ---@class tare.Problem
 ---@field message string
 ---@field word string? where to point in the scenario's text
+---@field located boolean? the message begins with its file and line
+---@field code integer? the exit code, if not that for bad input
+---@field interrupted boolean?
+---@field skipped boolean?
+---@field seen string[]? what there was in place of what a test expected
+---@field failure tare.Failure?
 
 ---@param word any
 ---@param format string
@@ -136,6 +142,14 @@ function check.words(key, value)
     words[i] = word == "" and word or check.text(key, word)
   end
   return words
+end
+
+---@param value any
+---@return string
+function check.gc(value)
+  local typed = check.text("gc", value)
+  return check.find(typed:lower():gsub("gc%s*$", ""), native.gcs())
+    or check.name("GC", typed, native.gcs())
 end
 
 ---@param key string

@@ -1,53 +1,85 @@
--- The entry points for C. Running a scenario only gathers comparisons, and launches nothing.
+-- The entry points for C. Loading a scenario only gathers its comparisons and tests.
 local check = require "tare.check"
 local matrix = require "tare.matrix"
-local native = require "tare.native"
 local request = require "tare.request"
 local source = require "tare.source"
+local test_plan = require "tare.test.plan"
+local test_runner = require "tare.test.runner"
 
 local loader = {}
 
 local comparisons, overrides, scenario_path = {}, {}, ""
-
----@return string path
----@return integer line
-local function find_caller()
-  local own_folder = "@" .. native.shipped("lua/")
-  for level = 2, math.maxinteger do
-    local frame = debug.getinfo(level, "Sl")
-    if not frame then
-      break
-    elseif frame.source:find("^@") and frame.source:sub(1, #own_folder) ~= own_folder then
-      return frame.source:sub(2), frame.currentline
-    end
-  end
-  -- A tail call leaves no frame.
-  return scenario_path, 1
-end
+---@type tare.PlannedTest[]
+local tests = {}
+---@type string[]? one of which a name must hold
+local wanted_names
+local asked_for_anything, loaded = false, false
 
 ---Runs the action, giving any problem the file and line in the scenario that called.
----@param action fun(path: string, line: integer): any?
----@return any
+---@generic T
+---@param action fun(path: string, line: integer): T
+---@return T
 function loader.at_caller(action)
-  local path, line = find_caller()
+  local path, line = source.find_caller(scenario_path, 1)
   local ok, result = pcall(action, path, line)
   if not ok and type(result) == "table" then
-    error(("%s:%d: %s"):format(path, source.line_of(path, line, result.word), result.message), 0)
+    error(source.locate(path, line, result), 0)
   elseif not ok then
     error(result, 0)
   end
   return result
 end
 
+---@param name string
+---@return boolean
+local function is_wanted(name)
+  for _, text in ipairs(wanted_names or { "" }) do
+    if name:lower():find(text:lower(), 1, true) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param what string
+---@param add fun(path: string, line: integer)
+local function add_at_caller(what, add)
+  loader.at_caller(function(path, line)
+    if loaded then
+      check.fail(nil, "%s cannot be called inside a test; move it out", what)
+    end
+    asked_for_anything = true
+    add(path, line)
+    matrix.limit(#comparisons + #tests)
+  end)
+end
+
 ---@param written any
 function loader.add_request(written)
-  loader.at_caller(function(path, line)
-    for _, comparison in ipairs(request.expand(written, overrides, path:match("^(.*)/") or ".")) do
+  add_at_caller("tare.overhead", function(path, line)
+    for _, comparison in ipairs(request.expand(written, overrides, source.folder_of(path))) do
       comparison.origin = path .. ":" .. line
-      comparisons[#comparisons + 1] = comparison
+      comparisons[#comparisons + 1] = is_wanted(comparison.name) and comparison or nil
     end
-    matrix.limit(#comparisons)
   end)
+end
+
+---@param ... any a name, perhaps options, and a function
+function loader.add_test(...)
+  local arguments = table.pack(...)
+  add_at_caller("tare.test", function(path, line)
+    for _, test in ipairs(test_plan.expand(arguments, overrides)) do
+      test.path, test.line, test.comparisons_before = path, line, #comparisons
+      tests[#tests + 1] = is_wanted(test.name) and test or nil
+    end
+  end)
+end
+
+---@param folder string
+---@param number integer
+---@return table entry for the result
+function loader.run_test(folder, number)
+  return test_runner.run(tests[number], folder)
 end
 
 ---@return table
@@ -90,11 +122,12 @@ end
 
 ---@param path string
 ---@param settings table<string, any> that replace the scenario's own
----@return table[]
+---@return { comparisons: table[], tests: table[] }
 function loader.load_scenario(path, settings)
+  wanted_names, settings.only = settings.only, nil
   with_plain_errors(request.expand, {}, settings, ".")
-  comparisons, overrides, scenario_path = {}, settings, path
-  package.path = package.path .. ";" .. (path:match("^(.*)/") or ".") .. "/?.lua"
+  overrides, scenario_path = settings, path
+  package.path = package.path .. ";" .. source.folder_of(path) .. "/?.lua"
   local chunk, why_not = loadfile(path, "t", new_environment())
   if not chunk then
     local not_ascii = tostring(why_not):find("<\\%d+>")
@@ -102,10 +135,15 @@ function loader.load_scenario(path, settings)
     error(why_not .. remedy, 0)
   end
   with_plain_errors(chunk)
-  if #comparisons == 0 then
+  loaded = true
+  if not asked_for_anything then
     error(path .. " asks for nothing; add a call such as tare.overhead { gc = 'z' }", 0)
   end
-  return comparisons
+  local turns = {}
+  for i, test in ipairs(tests) do
+    turns[i] = { name = test.name, comparisons_before = test.comparisons_before }
+  end
+  return { comparisons = comparisons, tests = turns }
 end
 
 ---@param assignments string[] each KEY=VALUE; a key that comes again makes a list

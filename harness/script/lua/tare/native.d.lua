@@ -63,6 +63,7 @@
 
 ---@class tare.native
 ---@field parse fun(unit: tare.Unit, text: string): number?, string?
+---@field format fun(unit: "time"|"size", value: number): string
 ---@field split fun(line: string): string[]?, string?
 ---@field nearest fun(candidates: string[], typed: string): string?
 ---@field gcs fun(): string[]

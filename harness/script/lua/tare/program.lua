@@ -26,6 +26,9 @@ local Program = {}
 Program.__index = Program
 program.Program = Program
 
+---@type table<tare.Process, true>
+local started = setmetatable({}, { __mode = "k" })
+
 ---Raises an error that is neither the user's fault nor a failed check.
 ---@param message string?
 ---@param failure tare.Failure?
@@ -62,10 +65,18 @@ function program.start(argv, output_path, folder)
     program.give_up(why_not)
   end
   ---@cast process -nil
+  started[process] = true
   return setmetatable({
     argv = argv, pid = process:pid(), output_path = output_path, process = process,
     read_bytes = 0, unread = "",
   }, Program)
+end
+
+function program.kill_all()
+  for process in pairs(started) do
+    process:kill()
+    started[process] = nil
+  end
 end
 
 ---@param seconds number 0 only looks

@@ -120,14 +120,6 @@ local function counters_of(value)
   return names
 end
 
----@param value any
----@return string
-local function gc_of(value)
-  local typed = check.text("gc", value)
-  return check.find(typed:lower():gsub("gc%s*$", ""), native.gcs())
-    or check.name("GC", typed, native.gcs())
-end
-
 ---@param row table<string, any>
 ---@param folder string
 ---@return table
@@ -147,7 +139,7 @@ local function resolve(row, folder)
     check.fail("strict", "strict must be true or false, without quotes")
   end
   out.strict = row.strict
-  out.gc = row.gc ~= nil and gc_of(row.gc) or nil
+  out.gc = row.gc ~= nil and check.gc(row.gc) or nil
   out.schedule = row.schedule ~= nil
     and check.name("schedule", row.schedule, { "duet", "sequential" }) or nil
   out.jdk = row.workload.command and row.workload.command[1]

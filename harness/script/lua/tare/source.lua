@@ -1,5 +1,10 @@
 -- Finds the line of a scenario that a problem is about.
+local native = require "tare.native"
+
 local source = {}
+
+local OWN_FOLDER = "@" .. native.shipped("lua/")
+local OWN_DATA = "@" .. native.shipped("scenarios/lib/")
 
 ---@param path string
 ---@return string[] lines without their comments
@@ -45,6 +50,49 @@ function source.line_of(path, call_line, word)
     end
   end
   return call_line
+end
+
+---@param path string
+---@return string
+function source.folder_of(path)
+  return path:match("^(.*)/") or "."
+end
+
+---@param frame debuginfo
+---@return boolean
+function source.is_users(frame)
+  return frame.source:find("^@") ~= nil and frame.source:sub(1, #OWN_FOLDER) ~= OWN_FOLDER
+    and frame.source:sub(1, #OWN_DATA) ~= OWN_DATA
+end
+
+---The innermost call in a scenario's own code.
+---@param fallback_path string for a tail call, which leaves no frame
+---@param fallback_line integer
+---@return string path
+---@return integer line
+function source.find_caller(fallback_path, fallback_line)
+  for level = 2, math.maxinteger do
+    local frame = debug.getinfo(level, "Sl")
+    if not frame then
+      break
+    elseif source.is_users(frame) then
+      return frame.source:sub(2), frame.currentline
+    end
+  end
+  return fallback_path, fallback_line
+end
+
+---Puts the file and line before the problem's message, once.
+---@param path string
+---@param call_line integer
+---@param problem tare.Problem
+---@return tare.Problem
+function source.locate(path, call_line, problem)
+  if not problem.located then
+    local line = source.line_of(path, call_line, problem.word)
+    problem.message, problem.located = ("%s:%d: %s"):format(path, line, problem.message), true
+  end
+  return problem
 end
 
 return source

@@ -97,6 +97,7 @@ local function resolve(name, chosen, varied)
       table.insert(varied[key] and out.varied or {}, key .. "=" .. text)
     end
   end
+  out.heap = definition.heap_for and definition.heap_for(arguments) or out.heap
   out.threads, out.paced_rate = tonumber(arguments.threads), tonumber(arguments.rate or "0")
   return out
 end
