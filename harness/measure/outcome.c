@@ -196,8 +196,9 @@ static void add_steady_figures(json_t *entry, const json_t *pairs,
     put(entry, "added_cpu_cores", describe_field(pairs, "added_cpu_cores"));
     if (plan->schedule == SCHEDULE_DUET)
         put(entry, "swap",
-            json_pack("{so so so}", "per_window", document_number(pairs_mean(pairs, "swaps")),
-                      "cpu_imbalance", describe_field(pairs, "cpu_imbalance"), "suspected_bias",
+            json_pack("{so sb so so}", "per_window", document_number(pairs_mean(pairs, "swaps")),
+                      "levelled", pairs_are_levelled(pairs, plan), "cpu_imbalance",
+                      describe_field(pairs, "cpu_imbalance"), "suspected_bias",
                       document_number(pairs_swap_bias(pairs, plan))));
 }
 

@@ -8,6 +8,8 @@
 
 /* Less than this is within the error of the CPU clocks. */
 #define SMALLEST_SWAP_BIAS 0.001
+/* A blocked side's loss scatters around the idle time, and must not be cut off above it. */
+#define BLOCKING_MARGIN 2
 
 double *pairs_column(const json_t *pairs, const char *field)
 {
@@ -54,25 +56,62 @@ struct interval pairs_interval(const json_t *pairs, const char *field)
     return interval;
 }
 
+double pairs_foreign_share(const json_t *pairs)
+{
+    return 1 - pairs_mean(pairs, "idle_share") -
+           (pairs_reading_mean(pairs, SIDE_BASELINE, "utilisation") +
+            pairs_reading_mean(pairs, SIDE_PROFILED, "utilisation")) /
+               2;
+}
+
+/* A side that blocks gets less CPU time and leaves its cores idle, and that cost is real. Any
+ * further difference is other work, which the kernel puts beside the side with fewer threads, or
+ * the hypervisor. The idle share is of both sets, so one side's is up to twice as much. */
+static double *unexplained_imbalances(const json_t *pairs, const struct comparison_plan *plan)
+{
+    double *imbalances = pairs_column(pairs, "cpu_imbalance");
+    double blocking = -log1p(-fmin(2 * BLOCKING_MARGIN * pairs_mean(pairs, "idle_share"), 1));
+    for (size_t i = 0; i < json_array_size(pairs); i++) {
+        double excess = fabs(imbalances[i]) - blocking;
+        imbalances[i] = excess > 0 && !plan_judges_cpu(plan) ? copysign(excess, imbalances[i]) : 0;
+    }
+    return imbalances;
+}
+
+bool pairs_are_levelled(const json_t *pairs, const struct comparison_plan *plan)
+{
+    /* Much other work would fill the idle time, and so hide a profiler that blocks. */
+    return plan->schedule == SCHEDULE_DUET && !plan_judges_cpu(plan) &&
+           pairs_foreign_share(pairs) <= NOTABLE_FOREIGN_SHARE;
+}
+
 double pairs_swap_bias(const json_t *pairs, const struct comparison_plan *plan)
 {
-    struct interval imbalance = pairs_interval(pairs, "cpu_imbalance");
-    if (plan_judges_cpu(plan) || !(imbalance.low > 0 || imbalance.high < 0))
+    if (json_array_size(pairs) < FEWEST_PAIRS)
         return 0;
-    /* A side that blocks also uses less CPU, but it leaves its cores idle, and that cost is real.
-     * The idle share is of both sets, so one side's is up to twice as much. */
-    double unexplained =
-        fabs(imbalance.estimate) + log1p(-fmin(2 * pairs_mean(pairs, "idle_share"), 1));
-    return unexplained > SMALLEST_SWAP_BIAS ? copysign(unexplained, imbalance.estimate) : 0;
+    double *imbalances = unexplained_imbalances(pairs, plan);
+    struct interval mean = interval_of_mean(imbalances, json_array_size(pairs), PLAIN_ALPHA);
+    free(imbalances);
+    bool is_clear = (mean.low > 0 || mean.high < 0) && fabs(mean.estimate) > SMALLEST_SWAP_BIAS;
+    if (!is_clear || !pairs_are_levelled(pairs, plan))
+        return is_clear ? mean.estimate : 0;
+    /* Levelling is wrong only if the side that got less CPU time lost it to its own profiler. */
+    enum side poorer = mean.estimate > 0 ? SIDE_PROFILED : SIDE_BASELINE;
+    return plan->profilers[poorer].evidence == EVIDENCE_NOTHING ? 0 : -mean.estimate;
 }
 
 struct assessment pairs_assess(const json_t *pairs, const struct comparison_plan *plan,
                                bool out_of_time)
 {
     double *log_ratios = pairs_column(pairs, "log_ratio");
+    double *imbalances = unexplained_imbalances(pairs, plan);
+    size_t levelled = pairs_are_levelled(pairs, plan) ? json_array_size(pairs) : 0;
+    for (size_t i = 0; i < levelled; i++)
+        log_ratios[i] -= imbalances[i];
     struct assessment assessment = assess(log_ratios, json_array_size(pairs), &plan->rule,
                                           pairs_swap_bias(pairs, plan), out_of_time);
     free(log_ratios);
+    free(imbalances);
     return assessment;
 }
 

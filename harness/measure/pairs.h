@@ -12,7 +12,12 @@ double pairs_mean(const json_t *pairs, const char *field);
 double pairs_reading_mean(const json_t *pairs, enum side side, const char *reading);
 struct interval pairs_interval(const json_t *pairs, const char *field);
 
-/* How much the swaps may have inflated the log ratio, by giving the baseline more CPU time. */
+#define NOTABLE_FOREIGN_SHARE 0.1
+/* Of a duet's cores, taken by neither side: by tare, other programs and the hypervisor. */
+double pairs_foreign_share(const json_t *pairs);
+/* Whether the time that those took from each side is left out of the log ratios. */
+bool pairs_are_levelled(const json_t *pairs, const struct comparison_plan *plan);
+/* How much the estimate may read too high, as one side steadily got more CPU time. */
 double pairs_swap_bias(const json_t *pairs, const struct comparison_plan *plan);
 
 struct assessment pairs_assess(const json_t *pairs, const struct comparison_plan *plan,

@@ -8,7 +8,6 @@
 #include "base/units.h"
 #include "measure/pairs.h"
 
-#define NOTABLE_INTERFERENCE 0.1
 #define NOTABLE_FIXED_SHARE 0.25
 #define KEPT_PACE 0.95
 
@@ -56,16 +55,14 @@ static void check_cores(json_t *list, const json_t *pairs, const struct comparis
         warn(list, "on fewer than %d cores, %s measures only pre-emption",
              plan->workload.fewest_cores, plan->workload.name);
     double bias = pairs_swap_bias(pairs, plan);
+    bool favours_baseline = pairs_are_levelled(pairs, plan) ? bias < 0 : bias > 0;
     if (bias != 0)
         warn(list,
              "the %s side got %.2f%% more CPU time than the other, which idle time does not "
              "explain; the interval is wider by that much",
-             side_names[bias > 0 ? SIDE_BASELINE : SIDE_PROFILED], 100 * fabs(bias));
-    double others = 1 - pairs_mean(pairs, "idle_share") -
-                    (pairs_reading_mean(pairs, SIDE_BASELINE, "utilisation") +
-                     pairs_reading_mean(pairs, SIDE_PROFILED, "utilisation")) /
-                        2;
-    if (others > NOTABLE_INTERFERENCE)
+             side_names[favours_baseline ? SIDE_BASELINE : SIDE_PROFILED], 100 * fabs(bias));
+    double others = pairs_foreign_share(pairs);
+    if (others > NOTABLE_FOREIGN_SHARE)
         warn(list, "other work took %.0f%% of these cores; a quiet machine answers sooner",
              100 * others);
 }

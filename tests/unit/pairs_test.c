@@ -13,28 +13,56 @@ static const struct comparison_plan duet = {
     .schedule = SCHEDULE_DUET,
 };
 
-static double swap_bias(double imbalance, double scatter, double idle_share)
+struct shares {
+    double imbalance, scatter, idle, foreign;
+};
+
+/* The profiled side needs 10% more CPU for an operation. */
+static struct interval overhead_of(struct shares shares)
 {
+    struct comparison_plan plan = duet;
+    plan.rule = (struct stopping_rule){.budget = NAN, .exact_pairs = 6};
+    plan.profilers[SIDE_PROFILED].evidence = EVIDENCE_FLAGS;
     json_t *pairs = json_array();
-    for (int i = 0; i < 6; i++)
-        json_array_append_new(pairs, json_pack("{sf sf}", "cpu_imbalance",
-                                               imbalance + (i % 2 ? scatter : -scatter),
-                                               "idle_share", idle_share));
-    double bias = pairs_swap_bias(pairs, &duet);
+    for (int i = 0; i < 6; i++) {
+        double imbalance = shares.imbalance + (i % 2 ? shares.scatter : -shares.scatter);
+        json_t *side =
+            json_pack("{s{sf}}", "readings", "utilisation", 1 - shares.idle - shares.foreign);
+        json_array_append_new(pairs,
+                              json_pack("{sf sf sf sO so}", "log_ratio", log(1.1) + imbalance,
+                                        "cpu_imbalance", imbalance, "idle_share", shares.idle,
+                                        "baseline", side, "profiled", side));
+    }
+    struct interval overhead = pairs_assess(pairs, &plan, false).overhead;
     json_decref(pairs);
-    return bias;
+    return overhead;
 }
 
-static void a_side_that_steadily_gets_less_cpu_is_a_suspected_bias(void **state)
+static void what_other_work_takes_from_the_baseline_hides_no_cost(void **state)
 {
-    assert_near(swap_bias(-0.007, 0.001, 0), -0.007, 1e-9);
-    assert_near(swap_bias(0.007, 0.001, 0), 0.007, 1e-9);
+    struct interval overhead = overhead_of((struct shares){-0.007, 0.001, 0, 0.02});
+    assert_near(overhead.low, 0.1, 1e-9);
+    assert_near(overhead.high, 0.1, 1e-9);
 }
 
-static void noise_and_blocking_are_no_bias(void **state)
+static void a_profiler_that_blocks_is_charged_for_it(void **state)
 {
-    assert_near(swap_bias(0.007, 0.02, 0), 0, 0);
-    assert_near(swap_bias(0.1, 0.001, 0.05), 0, 0);
+    struct interval overhead = overhead_of((struct shares){log(1.05), 0.005, 0.024, 0.02});
+    assert_near(overhead.estimate, 1.1 * 1.05 - 1, 1e-9);
+}
+
+static void time_that_the_profiler_may_have_taken_widens_the_interval(void **state)
+{
+    struct interval overhead = overhead_of((struct shares){log(1.01), 0.001, 0, 0.02});
+    assert_near(overhead.low, 0.1, 1e-9);
+    assert_near(overhead.high, 1.1 * 1.01 - 1, 1e-9);
+}
+
+static void beside_much_other_work_the_clock_on_the_wall_decides(void **state)
+{
+    struct interval overhead = overhead_of((struct shares){log(1.05), 0.001, 0, 0.3});
+    assert_near(overhead.estimate, 1.1 * 1.05 - 1, 1e-9);
+    assert_true(overhead.low < 0.1);
 }
 
 static void the_window_spans_whole_periods_of_the_profiler(void **state)
@@ -73,8 +101,10 @@ static void the_warmup_is_lengthened_only_if_that_is_much_and_affordable(void **
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_side_that_steadily_gets_less_cpu_is_a_suspected_bias),
-        cmocka_unit_test(noise_and_blocking_are_no_bias),
+        cmocka_unit_test(what_other_work_takes_from_the_baseline_hides_no_cost),
+        cmocka_unit_test(a_profiler_that_blocks_is_charged_for_it),
+        cmocka_unit_test(time_that_the_profiler_may_have_taken_widens_the_interval),
+        cmocka_unit_test(beside_much_other_work_the_clock_on_the_wall_decides),
         cmocka_unit_test(the_window_spans_whole_periods_of_the_profiler),
         cmocka_unit_test(the_window_grows_until_it_holds_several_collections),
         cmocka_unit_test(the_warmup_is_lengthened_only_if_that_is_much_and_affordable),
