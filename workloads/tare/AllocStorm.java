@@ -8,15 +8,19 @@ import java.util.Arrays;
  *
  * <p>Survivors go into a fresh chunk, and whole chunks into a ring. Writing each one into an old
  * array instead would start G1's refinement, which takes many seconds to settle.
+ *
+ * <p>Left empty, the arrays would make it a test of memory bandwidth, which a neighbour can halve.
  */
 public final class AllocStorm implements Workload {
     private static final int BATCH = 64;
     private static final int LARGEST_CHUNK = 512;
     private static final int FEWEST_CHUNKS = 16;
     private static final int STEP_BYTES = 256 * 1024;
+    private static final long MULTIPLIER = 6364136223846793005L;
 
     private final int[] sizes;
     private final double survive;
+    private final double fill;
     private final int batchLength;
     private final int chunkLength;
     private final int ringLength;
@@ -24,6 +28,7 @@ public final class AllocStorm implements Workload {
     public AllocStorm(Parameters parameters) {
         sizes = parameters.wholes("sizes");
         survive = parameters.number("survive");
+        fill = parameters.number("fill");
         double meanSize = Arrays.stream(sizes).average().getAsDouble();
         // Each survivor also takes a header and a reference.
         double liveBytes = parameters.number("live") / parameters.whole("threads");
@@ -47,6 +52,7 @@ public final class AllocStorm implements Workload {
         private int sizeNext;
         private double survivorsDue;
         private long stampsRead;
+        private long content;
 
         @Override
         protected void step() {
@@ -54,8 +60,7 @@ public final class AllocStorm implements Workload {
             for (int i = 0; i < batch.length; i++) {
                 int size = sizes[sizeNext];
                 sizeNext = sizeNext + 1 < sizes.length ? sizeNext + 1 : 0;
-                batch[i] = new byte[size];
-                batch[i][0] = stamp(size);
+                batch[i] = newArray(size);
                 tally += size;
             }
             operations += batch.length;
@@ -64,6 +69,19 @@ public final class AllocStorm implements Workload {
             for (survivorsDue += survive * batch.length; survivorsDue >= 1; survivorsDue--) {
                 keep(batch[(int) (stampsRead % batch.length)]);
             }
+        }
+
+        private byte[] newArray(int size) {
+            byte[] array = new byte[size];
+            int written = (int) (fill * size);
+            long value = content;
+            for (int i = 0; i < written; i++) {
+                value = value * MULTIPLIER + i;
+                array[i] = (byte) value;
+            }
+            content = value;
+            array[0] = stamp(size);
+            return array;
         }
 
         private void keep(byte[] survivor) {
