@@ -15,7 +15,7 @@ int64_t os_epoch_ns(void);
 void os_watch_interrupts(void);
 bool os_interrupted(void);
 
-/* Asks to run as soon as this process wakes, which needs no privilege. Children do not inherit it.
+/* Asks to run as soon as this thread wakes, which needs no privilege. Children do not inherit it.
  */
 void os_prefer_prompt_wakeups(void);
 
@@ -61,6 +61,8 @@ int64_t os_process_cpu_ns(pid_t pid);
 
 /* Gives a new array, which the caller frees; it is empty if the process is gone. */
 size_t os_list_threads(pid_t pid, pid_t **threads);
+/* Much cheaper than the list. */
+size_t os_thread_count(pid_t pid);
 #define OS_THREAD_NAME_SIZE 16
 bool os_thread_name(pid_t pid, pid_t thread, char name[OS_THREAD_NAME_SIZE]);
 /* Both give -1 for a thread that has ended. */

@@ -11,6 +11,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -149,6 +150,15 @@ size_t os_list_threads(pid_t pid, pid_t **threads)
     }
     closedir(folder);
     return count;
+}
+
+size_t os_thread_count(pid_t pid)
+{
+    char path[32];
+    struct stat folder;
+    snprintf(path, sizeof path, "/proc/%d/task", pid);
+    /* A folder has two links, and one more for each folder in it. */
+    return stat(path, &folder) == 0 && folder.st_nlink > 2 ? folder.st_nlink - 2 : 0;
 }
 
 bool os_thread_name(pid_t pid, pid_t thread, char name[OS_THREAD_NAME_SIZE])

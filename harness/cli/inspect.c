@@ -230,7 +230,7 @@ static enum exit_code run(const struct arguments *arguments, struct error *err)
 
 const struct command inspect_command = {
     .name = "inspect",
-    .summary = "summarise JFR recordings and GC logs, or stream their events",
+    .summary = "Summarise JFR recordings and GC logs, or stream their events",
     .operands = "FILE...",
     .example = "tare inspect app.jfr --event GarbageCollection",
     .options = options,

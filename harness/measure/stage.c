@@ -5,6 +5,8 @@
 #define LONE_STEP_NS (50 * NS_PER_MS)
 /* A dwell lasts the period give or take this share, so that it cannot beat against a sampler. */
 #define JITTER 0.25
+#define DELAYS_AVERAGED 8
+#define LONGEST_DELAY_NS (200 * NS_PER_MS)
 
 bool stage_open(struct stage *stage, struct trial *trial, struct launch *const *launches, int count,
                 struct error *err)
@@ -23,6 +25,7 @@ bool stage_open(struct stage *stage, struct trial *trial, struct launch *const *
         stage->swapper = swapper_create(trial->placement, &trial->seating, pids);
     for (int i = 0; i < count; i++)
         os_process_start(&launches[i]->process);
+    stage->swapped_ns = os_monotonic_ns();
     return true;
 }
 
@@ -49,22 +52,28 @@ static void wait_until(struct stage *stage, int64_t deadline_ns)
     while (os_monotonic_ns() < deadline_ns && !all_exited(stage) && !os_interrupted());
 }
 
+/* Gives how long the sides really stayed. */
+static int64_t dwell_and_swap(struct stage *stage, int64_t dwell_ns)
+{
+    int64_t since_ns = stage->swapped_ns, due_ns = since_ns + dwell_ns - stage->delay_ns;
+    wait_until(stage, due_ns);
+    stage->swapped_ns = swapper_swap(stage->swapper);
+    stage->swaps++;
+    int64_t delay_ns = stage->swapped_ns - due_ns;
+    if (delay_ns >= 0 && delay_ns < NS_PER_MS)
+        stage->delay_ns += (delay_ns - stage->delay_ns) / DELAYS_AVERAGED;
+    return stage->swapped_ns - since_ns;
+}
+
 static void swap_twice(struct stage *stage, int64_t until_ns)
 {
-    int64_t began_ns = os_monotonic_ns();
     double jitter = 1 + JITTER * (2 * random_unit(&stage->trial->random) - 1);
     int64_t dwell_ns = (int64_t)((double)swapper_period_ns(stage->swapper) * jitter);
-    if (until_ns - began_ns < 3 * dwell_ns)
-        dwell_ns = (until_ns - began_ns) / 2;
-    wait_until(stage, began_ns + dwell_ns);
-    swapper_swap(stage->swapper);
-    /* The second half matches what the first really took. It also ends with a swap, so it waits
-     * for less by as much as that first swap and its wake-up overran. */
-    int64_t halfway_ns = os_monotonic_ns();
-    int64_t overrun_ns = halfway_ns - began_ns - dwell_ns;
-    wait_until(stage, halfway_ns + dwell_ns + (overrun_ns > NS_PER_MS ? overrun_ns : 0));
-    swapper_swap(stage->swapper);
-    stage->swaps += 2;
+    if (until_ns - stage->swapped_ns < 3 * dwell_ns)
+        dwell_ns = (until_ns - stage->swapped_ns) / 2;
+    int64_t first_ns = dwell_and_swap(stage, dwell_ns);
+    /* The second half matches what the first really took, unless tare itself was stopped. */
+    dwell_and_swap(stage, first_ns < dwell_ns + LONGEST_DELAY_NS ? first_ns : dwell_ns);
 }
 
 bool stage_step(struct stage *stage, const char *phase, int64_t until_ns, struct error *err)

@@ -10,7 +10,8 @@ struct stage {
     struct launch *launches[2];
     int count;
     struct swapper *swapper; /* NULL outside a duet */
-    int64_t swaps;
+    int64_t swaps, swapped_ns;
+    int64_t delay_ns; /* the usual time from when a swap is due until it has happened */
 };
 
 /* Pins the launches, on sets chosen at random, and starts them in the order given. Close the stage

@@ -13,36 +13,38 @@
 #include "base/os.h"
 #include "base/units.h"
 
-#define SHORTEST_PERIOD_NS (20 * NS_PER_MS)
+#define SHORTEST_PERIOD_NS (15 * NS_PER_MS)
 /* Keeps tare's own share of a core the same however many threads there are. */
-#define PERIOD_PER_THREAD_NS 600000
+#define PERIOD_PER_THREAD_NS 450000
 #define BUSY_SHARE_OF_BUSIEST 0.25
 
 struct mover {
     pid_t pid;
-    pid_t *busy; /* sorted */
-    size_t busy_count;
+    pid_t *threads, *busy; /* the second is sorted */
+    size_t thread_count, busy_count;
+    bool list_is_stale;
 };
 
 struct swapper {
     const struct placement *placement;
     const struct seating *seating;
     struct mover on_set[2];
-    size_t thread_count;
 };
 
 struct swapper *swapper_create(const struct placement *placement, const struct seating *seating,
                                const pid_t pids[2])
 {
     struct swapper *swapper = memory_new(1, sizeof *swapper);
-    *swapper = (struct swapper){placement, seating, {{.pid = pids[0]}, {.pid = pids[1]}}, 0};
+    *swapper = (struct swapper){placement, seating, {{.pid = pids[0]}, {.pid = pids[1]}}};
     return swapper;
 }
 
 void swapper_destroy(struct swapper *swapper)
 {
-    for (int set = 0; swapper && set < 2; set++)
+    for (int set = 0; swapper && set < 2; set++) {
+        free(swapper->on_set[set].threads);
         free(swapper->on_set[set].busy);
+    }
     free(swapper);
 }
 
@@ -57,29 +59,46 @@ static bool is_busy(const struct mover *mover, pid_t thread)
            bsearch(&thread, mover->busy, mover->busy_count, sizeof thread, compare_ids);
 }
 
-void swapper_swap(struct swapper *swapper)
+/* Listing costs more than moving. A new thread changes the count, unless another has ended, and
+ * then the next move of that one fails. */
+static void update_list(struct mover *mover)
 {
-    pid_t *threads[2];
-    size_t counts[2];
-    for (int set = 0; set < 2; set++)
-        counts[set] = os_list_threads(swapper->on_set[set].pid, &threads[set]);
-    for (int busy = 0; busy <= 1; busy++)
-        for (int set = 0; set < 2; set++)
-            for (size_t i = 0; i < counts[set]; i++)
-                if (is_busy(&swapper->on_set[set], threads[set][i]) == busy)
-                    placement_move_thread(swapper->placement, threads[set][i],
-                                          swapper->seating->sets[1 - set]);
-    free(threads[0]);
-    free(threads[1]);
-    swapper->thread_count = counts[0] + counts[1];
+    if (!mover->list_is_stale && os_thread_count(mover->pid) == mover->thread_count)
+        return;
+    free(mover->threads);
+    mover->thread_count = os_list_threads(mover->pid, &mover->threads);
+    mover->list_is_stale = false;
+}
+
+static void move_from(struct swapper *swapper, int set, bool busy)
+{
+    struct mover *mover = &swapper->on_set[set];
+    for (size_t i = 0; i < mover->thread_count; i++)
+        if (is_busy(mover, mover->threads[i]) == busy)
+            mover->list_is_stale |= !placement_move_thread(swapper->placement, mover->threads[i],
+                                                           swapper->seating->sets[1 - set]);
+}
+
+int64_t swapper_swap(struct swapper *swapper)
+{
+    for (int set = 0; set < 2; set++) {
+        update_list(&swapper->on_set[set]);
+        move_from(swapper, set, false);
+    }
+    move_from(swapper, 0, true);
+    /* The thread that arrives next may keep tare off its core for a whole tick. */
+    int64_t swapped_ns = os_monotonic_ns();
+    move_from(swapper, 1, true);
     struct mover was_first = swapper->on_set[0];
     swapper->on_set[0] = swapper->on_set[1];
     swapper->on_set[1] = was_first;
+    return swapped_ns;
 }
 
 int64_t swapper_period_ns(const struct swapper *swapper)
 {
-    int64_t period_ns = (int64_t)swapper->thread_count * PERIOD_PER_THREAD_NS;
+    size_t threads = swapper->on_set[0].thread_count + swapper->on_set[1].thread_count;
+    int64_t period_ns = (int64_t)threads * PERIOD_PER_THREAD_NS;
     return period_ns > SHORTEST_PERIOD_NS ? period_ns : SHORTEST_PERIOD_NS;
 }
 

@@ -10,7 +10,8 @@ struct swapper *swapper_create(const struct placement *placement, const struct s
                                const pid_t pids[2]);
 void swapper_destroy(struct swapper *swapper);
 
-void swapper_swap(struct swapper *swapper);
+/* Gives the time at which the sides changed places. */
+int64_t swapper_swap(struct swapper *swapper);
 /* How long to stay between swaps, on average. */
 int64_t swapper_period_ns(const struct swapper *swapper);
 /* Learns which threads do the work. Call once they are doing it. */

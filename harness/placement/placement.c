@@ -207,8 +207,8 @@ bool placement_bind_process(const struct placement *placement, pid_t pid, hwloc_
                      pid, cpus);
 }
 
-void placement_move_thread(const struct placement *placement, pid_t thread,
+bool placement_move_thread(const struct placement *placement, pid_t thread,
                            hwloc_const_bitmap_t set)
 {
-    hwloc_linux_set_tid_cpubind(placement->topology, thread, set);
+    return hwloc_linux_set_tid_cpubind(placement->topology, thread, set) == 0;
 }

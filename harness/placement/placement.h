@@ -35,6 +35,6 @@ bool placement_bind_process(const struct placement *placement, pid_t pid, hwloc_
                             struct error *err);
 /* Whether every thread is bound to exactly this set. */
 bool placement_is_bound(const struct placement *placement, pid_t pid, hwloc_const_bitmap_t set);
-/* Unchecked, because a thread may end at any time. */
-void placement_move_thread(const struct placement *placement, pid_t thread,
+/* False if the thread has ended, which it may at any time. */
+bool placement_move_thread(const struct placement *placement, pid_t thread,
                            hwloc_const_bitmap_t set);
