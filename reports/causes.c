@@ -120,6 +120,7 @@ static void add_evidence(struct grid *grid, const json_t *entry)
 {
     const json_t *proof = json_object_get(entry, "proof");
     add_fact(grid, "Proof", document_get_text(proof, "text"));
+    add_fact(grid, "Counts as", document_get_text(proof, "counted_as"));
     const char *log = document_get_text(entry, "log");
     char *place = json_object_get(proof, "line_number")
                       ? text_format("%s:%.0f", log, document_get_number(proof, "line_number"))

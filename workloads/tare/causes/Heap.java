@@ -45,6 +45,17 @@ final class Heap {
         }
     }
 
+    /** Keeps arrays until the JVM counts that much as used, with whatever its GC wastes. */
+    static void occupy(long usedBytes) {
+        Runtime runtime = Runtime.getRuntime();
+        while (runtime.totalMemory() - runtime.freeMemory() < usedBytes) {
+            keep(GROWTH_ARRAY_BYTES, GROWTH_ARRAY_BYTES);
+            if (kept == null) {
+                return;
+            }
+        }
+    }
+
     static void drop() {
         kept = null;
         garbage = null;

@@ -36,6 +36,9 @@ public final class Recipe {
             case "grow":
                 Heap.grow(bytes(step[1]), Long.parseLong(step[2]));
                 break;
+            case "occupy":
+                Heap.occupy(bytes(step[1]));
+                break;
             case "drop":
                 Heap.drop();
                 break;

@@ -18,12 +18,18 @@ return {
       cure = "Set `-XX:MetaspaceSize` above what the application settles at.",
       recipes = {
         {
-          on = {
-            serial = "8+", parallel = "8+", cms = "8-11", g1 = "8+", z = "11+", shenandoah = "17+",
-          },
+          on = { serial = "8+", parallel = "8+", g1 = "8+", z = "11+", shenandoah = "17+" },
           heap = "256m",
           flags = { "-XX:MetaspaceSize=8m" },
-          steps = { "load-classes=10000", "idle=300" },
+          steps = { "load-classes=8000", "idle=300" },
+          trigger = "load-classes",
+        },
+        {
+          on = { cms = "8-11" },
+          heap = "256m",
+          -- Otherwise CMS answers with a background cycle, which does not carry the cause.
+          flags = { "-XX:MetaspaceSize=8m", "-XX:-CMSClassUnloadingEnabled" },
+          steps = { "load-classes=8000" },
           trigger = "load-classes",
         },
       },

@@ -31,6 +31,7 @@ local Z_95 = 1.959964
 ---@field source "log"|"recording"
 ---@field text string
 ---@field line_number integer?
+---@field counted_as string? the cause that a recording gives that collection, if it is another
 
 ---@class tare.CauseEntry docs/cause.md describes its keys
 ---@field cause string
@@ -69,21 +70,34 @@ end
 ---@param seconds number
 ---@return tare.Proof?
 local function prove_by_log(jvm, cause, seconds)
-  local sighting = jvm:wait_for_cause(cause, seconds)
+  local passed, ending = 0, ": " .. cause
+  local sighting = jvm:wait_until(function()
+    local seen = jvm:sightings()
+    for i = passed + 1, #seen do
+      -- Shenandoah's heuristics name some causes in a Trigger line, and then run a Concurrent GC.
+      if seen[i].cause == cause or seen[i].line:sub(-#ending) == ending then
+        return seen[i]
+      end
+    end
+    passed = #seen
+  end, seconds)
   if not sighting then
     return nil
   end
   -- A log that ends in mid-collection would not say what it cost.
   jvm:wait_until(function()
     for _, collection in ipairs(jvm:collections()) do
-      if collection.cause == cause and collection.complete then
+      if collection.cause == sighting.cause and collection.complete then
         return true
       end
     end
     return sighting.cancellation
   end, TIDY_END_SECONDS)
   jvm:stop(TIDY_END_SECONDS)
-  return { source = "log", text = sighting.line, line_number = sighting.line_number }
+  return {
+    source = "log", text = sighting.line, line_number = sighting.line_number,
+    counted_as = sighting.cause ~= cause and sighting.cause or nil,
+  }
 end
 
 ---@param jvm tare.Vm
