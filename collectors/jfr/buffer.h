@@ -26,6 +26,13 @@ static inline void jfr_buffer_add(struct jfr_buffer *buffer, const void *bytes, 
     buffer->length += count;
 }
 
+/* Asks the CPU to fetch bytes that will soon be read. */
+static inline void jfr_prefetch(const void *bytes, size_t count)
+{
+    for (size_t done = 0; done < count; done += 64)
+        __builtin_prefetch((const char *)bytes + done);
+}
+
 /* Ends the bytes with a NUL, which `length` does not count. */
 static inline char *jfr_buffer_text(struct jfr_buffer *buffer)
 {

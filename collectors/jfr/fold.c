@@ -2,8 +2,9 @@
 
 #include "collectors/jfr/json_lines.h"
 #include "collectors/jfr/memo.h"
-#include "collectors/jfr/numbering.h"
 #include "collectors/jfr/stacks.h"
+
+#define MOST_TALLIES (1 << 16)
 
 struct row {
     uint32_t type, stack;
@@ -41,6 +42,18 @@ void jfr_fold_destroy(struct jfr_fold *fold)
     free(fold);
 }
 
+/* Events of one type with one stack key. */
+struct tally {
+    uint64_t key;
+    uint32_t type_index, count;
+};
+
+struct batch {
+    const struct source *sources; /* by type */
+    struct tally tallies[JFR_BATCH];
+    size_t count;
+};
+
 static struct row *row_for(struct jfr_fold *fold, uint32_t type, uint32_t stack)
 {
     uint64_t *last = jfr_memo_at(&fold->last_rows, stack);
@@ -55,6 +68,58 @@ static struct row *row_for(struct jfr_fold *fold, uint32_t type, uint32_t stack)
     return &fold->rows[*last - 1];
 }
 
+static void add_batch(struct jfr_fold *fold, struct batch *batch)
+{
+    struct jfr_stack_key keys[JFR_BATCH] = {0};
+    uint32_t stacks[JFR_BATCH];
+    const struct tally *tallies = batch->tallies;
+    for (size_t i = 0; i < batch->count; i++)
+        keys[i] = (struct jfr_stack_key){batch->sources[tallies[i].type_index].stack_field,
+                                         tallies[i].key};
+    jfr_stacks_find(fold->stacks, keys, batch->count, stacks);
+    for (size_t i = 0; i < batch->count; i++)
+        __builtin_prefetch(jfr_memo_at(&fold->last_rows, stacks[i]));
+    for (size_t i = 0; i < batch->count; i++)
+        if (stacks[i])
+            row_for(fold, batch->sources[tallies[i].type_index].type, stacks[i])->count +=
+                tallies[i].count;
+    batch->count = 0;
+}
+
+static void add_tally(struct jfr_fold *fold, struct batch *batch, struct tally tally)
+{
+    if (tally.count)
+        batch->tallies[batch->count++] = tally;
+    if (batch->count == JFR_BATCH)
+        add_batch(fold, batch);
+}
+
+/* Following a key misses the CPU's caches several times, so events are first tallied by key. A JVM
+ * hands out keys in sequence, and their low bits rarely collide; when they do, the older goes on.
+ */
+static void add_events(struct jfr_fold *fold, struct jfr_chunk *chunk, const struct source *sources)
+{
+    struct batch batch = {.sources = sources};
+    size_t slots = 1;
+    while (slots < MOST_TALLIES && slots < chunk->size / 64)
+        slots *= 2;
+    struct tally *tallies = memory_new(slots, sizeof *tallies);
+    for (struct jfr_event event; jfr_next_event(chunk, &event);) {
+        uint32_t type_index = event.type->index;
+        uint64_t key = jfr_key(&event, sources[type_index].stack_field);
+        struct tally *tally = &tallies[(key + type_index * 40503ULL) & (slots - 1)];
+        if (tally->key != key || tally->type_index != type_index) {
+            add_tally(fold, &batch, *tally);
+            *tally = (struct tally){key, type_index, 0};
+        }
+        tally->count++;
+    }
+    for (size_t i = 0; i < slots; i++)
+        add_tally(fold, &batch, tallies[i]);
+    add_batch(fold, &batch);
+    free(tallies);
+}
+
 void jfr_fold_add(struct jfr_fold *fold, struct jfr_chunk *chunk)
 {
     struct source *sources = memory_new(chunk->metadata.type_count, sizeof *sources);
@@ -66,12 +131,7 @@ void jfr_fold_add(struct jfr_fold *fold, struct jfr_chunk *chunk)
             sources[i].type = jfr_number(&fold->type_names, type->name, strlen(type->name));
     }
     jfr_stacks_enter(fold->stacks, chunk);
-    for (struct jfr_event event; jfr_next_event(chunk, &event);) {
-        const struct source *source = &sources[event.type->index];
-        uint32_t stack = jfr_stacks_find(fold->stacks, &event, source->stack_field);
-        if (stack)
-            row_for(fold, source->type, stack)->count++;
-    }
+    add_events(fold, chunk, sources);
     free(sources);
 }
 
@@ -88,21 +148,23 @@ static int compare_rows(const void *left, const void *right)
 /* Each name is quoted once, however many stacks hold it. */
 struct quoted_names {
     struct jfr_buffer text;
-    struct jfr_memo starts, lengths;
+    struct jfr_memo places; /* an offset, and a length in the low 16 bits */
 };
 
+/* With a comma after it. */
 static void put_method(struct jfr_buffer *line, struct quoted_names *quoted,
                        const struct jfr_stacks *stacks, uint32_t method)
 {
-    uint64_t *start = jfr_memo_at(&quoted->starts, method);
-    uint64_t *length = jfr_memo_at(&quoted->lengths, method);
-    if (!*length) {
+    _Static_assert(2 * JFR_MOST_NAME_CHARACTERS * sizeof "\\u0000" < UINT16_MAX, "a name fits");
+    uint64_t *place = jfr_memo_at(&quoted->places, method);
+    if (!*place) {
         const char *name = jfr_stacks_method_name(stacks, method);
-        *start = quoted->text.length;
+        uint64_t start = quoted->text.length;
         jfr_add_json_string(&quoted->text, name, strlen(name));
-        *length = quoted->text.length - *start;
+        jfr_buffer_add(&quoted->text, ",", 1);
+        *place = start << 16 | (quoted->text.length - start);
     }
-    jfr_buffer_add(line, quoted->text.bytes + *start, *length);
+    jfr_buffer_add(line, quoted->text.bytes + (*place >> 16), (uint16_t)*place);
 }
 
 static void put(struct jfr_buffer *line, const char *text)
@@ -137,15 +199,15 @@ void jfr_fold_write(const struct jfr_fold *fold, FILE *out)
         put(&lines, count);
         struct jfr_stack stack = jfr_stacks_get(fold->stacks, row->stack);
         for (size_t i = 0; i < stack.depth; i++) {
-            put_method(&lines, &quoted, fold->stacks, stack.methods[i]);
-            put(&lines, i + 1 < stack.depth ? "," : "]}\n");
             if (lines.length > JFR_FLUSH_BYTES)
                 flush(&lines, out);
+            put_method(&lines, &quoted, fold->stacks, stack.methods[i]);
         }
+        lines.length--; /* the last comma */
+        put(&lines, "]}\n");
     }
     flush(&lines, out);
-    jfr_memo_clear(&quoted.starts);
-    jfr_memo_clear(&quoted.lengths);
+    jfr_memo_clear(&quoted.places);
     free(quoted.text.bytes);
     free(lines.bytes);
     free(rows);

@@ -20,12 +20,23 @@ void jfr_pools_release(struct jfr_pools *pools)
     *pools = (struct jfr_pools){0};
 }
 
+static inline uint64_t hash_of(const struct jfr_pools *pools, uint32_t type, uint64_t key)
+{
+    uint64_t hash = (key ^ pools->seed) * 0x9e3779b97f4a7c15U;
+    return ((hash ^ hash >> 32) + type) * 0xbf58476d1ce4e5b9U >> 32;
+}
+
+void jfr_pools_prefetch(const struct jfr_pools *pools, const struct jfr_type *type, uint64_t key)
+{
+    if (pools->slots)
+        __builtin_prefetch(
+            &pools->slots[hash_of(pools, type->index + 1, key) & (pools->slot_count - 1)]);
+}
+
 /* Open addressing, since profiles look up a key for every sample and every frame. */
 static inline struct jfr_entry *slot_for(const struct jfr_pools *pools, uint32_t type, uint64_t key)
 {
-    uint64_t hash = (key ^ pools->seed) * 0x9e3779b97f4a7c15U;
-    hash = ((hash ^ hash >> 32) + type) * 0xbf58476d1ce4e5b9U >> 32;
-    for (;; hash++) {
+    for (uint64_t hash = hash_of(pools, type, key);; hash++) {
         struct jfr_entry *slot = &pools->slots[hash & (pools->slot_count - 1)];
         if ((slot->key == key && slot->type == type) || !slot->type)
             return slot;
@@ -74,6 +85,7 @@ static void index_event(struct jfr_chunk *chunk, uint32_t offset)
         for (size_t left = jfr_read_count(&cursor); left && jfr_ok(&cursor); left--) {
             struct jfr_entry entry = {.key = jfr_read_varint(&cursor), .type = type->index + 1};
             entry.offset = (uint32_t)(cursor.at - chunk->bytes);
+            jfr_pools_prefetch(&chunk->pools, type, entry.key);
             jfr_skip_inline(&cursor, type, 0);
             if (jfr_ok(&cursor))
                 add_entry(&chunk->pools, entry, offset);

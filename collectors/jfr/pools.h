@@ -26,6 +26,9 @@ struct jfr_chunk;
 void jfr_pools_add_event(struct jfr_pools *pools, uint32_t offset);
 void jfr_pools_release(struct jfr_pools *pools);
 
+/* Speeds up a lookup that comes a little later. */
+void jfr_pools_prefetch(const struct jfr_pools *pools, const struct jfr_type *type, uint64_t key);
+
 /* NULL if the key has no entry, which is how a null is written. Valid until the next lookup. */
 const struct jfr_entry *jfr_pools_find(struct jfr_chunk *chunk, const struct jfr_type *type,
                                        uint64_t key);

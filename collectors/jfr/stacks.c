@@ -1,10 +1,17 @@
 #include "collectors/jfr/stacks.h"
 
 #include "collectors/jfr/memo.h"
-#include "collectors/jfr/numbering.h"
 #include "collectors/jfr/skip.h"
 
 #define UNKNOWN_METHOD "(unknown)"
+#define RECENT_BITS 13
+#define USUAL_STACK_BYTES 512 /* 64 frames */
+
+/* A method's key as it lies on the wire, so that most frames need no decoding and no lookup. */
+struct recent_method {
+    uint64_t key_bytes;
+    uint32_t era, number;
+};
 
 struct jfr_stacks {
     struct jfr_numbering names; /* of methods, and of their parts */
@@ -15,7 +22,11 @@ struct jfr_stacks {
     struct jfr_chunk *chunk;
     /* By pool entry: the number of a stack, of a method, and of a class's name. */
     struct jfr_memo known_stacks, known_methods, known_classes;
-    struct jfr_buffer frames, text;
+    struct jfr_buffer frames[JFR_BATCH], text;
+
+    struct recent_method recent[1 << RECENT_BITS];
+    const struct jfr_type *recent_type;
+    uint32_t era; /* a new one for each chunk and type of method empties `recent` */
 };
 
 struct jfr_stacks *jfr_stacks_create(size_t most_frames)
@@ -29,6 +40,7 @@ struct jfr_stacks *jfr_stacks_create(size_t most_frames)
 void jfr_stacks_enter(struct jfr_stacks *stacks, struct jfr_chunk *chunk)
 {
     stacks->chunk = chunk;
+    stacks->recent_type = NULL;
     jfr_memo_clear(&stacks->known_stacks);
     jfr_memo_clear(&stacks->known_methods);
     jfr_memo_clear(&stacks->known_classes);
@@ -39,7 +51,8 @@ void jfr_stacks_destroy(struct jfr_stacks *stacks)
     jfr_stacks_enter(stacks, NULL);
     jfr_numbering_release(&stacks->names);
     jfr_numbering_release(&stacks->stacks);
-    free(stacks->frames.bytes);
+    for (size_t i = 0; i < JFR_BATCH; i++)
+        free(stacks->frames[i].bytes);
     free(stacks->text.bytes);
     free(stacks);
 }
@@ -98,42 +111,102 @@ static uint32_t find_method(struct jfr_stacks *stacks, const struct jfr_type *ty
     return (uint32_t)*known;
 }
 
+static inline uint32_t recent_method(struct jfr_stacks *stacks, const uint8_t *at,
+                                     uint64_t key_bytes)
+{
+    struct recent_method *recent =
+        &stacks->recent[key_bytes * 0x9e3779b97f4a7c15U >> (64 - RECENT_BITS)];
+    if (recent->key_bytes != key_bytes || recent->era != stacks->era) {
+        uint64_t key = jfr_read_varint(&(struct jfr_cursor){at, at + 8, &stacks->chunk->fault});
+        *recent = (struct recent_method){key_bytes, stacks->era,
+                                         find_method(stacks, stacks->recent_type, key)};
+    }
+    return recent->number;
+}
+
+/* Reads frames while each is as every JVM writes it: a method's key, then three more varints, and
+ * neither part over eight bytes. Gives how many it read. */
+static size_t read_usual_frames(struct jfr_stacks *stacks, struct jfr_cursor *cursor,
+                                uint32_t *numbers, size_t most)
+{
+    const uint8_t *at = cursor->at, *end = cursor->end;
+    size_t count = 0;
+    for (; count < most && end - at >= 16; count++) {
+        uint64_t word = jfr_word_at(at), key_ends = jfr_varint_ends(word);
+        if (!key_ends)
+            break;
+        const uint8_t *rest = at + __builtin_ctzll(key_ends) / 8 + 1;
+        uint64_t ends = jfr_varint_ends(jfr_word_at(rest));
+        ends &= ends - 1;
+        ends &= ends - 1;
+        if (!ends)
+            break;
+        numbers[count] = recent_method(stacks, at, word & (key_ends ^ (key_ends - 1)));
+        at = rest + __builtin_ctzll(ends) / 8 + 1;
+    }
+    cursor->at = at;
+    return count;
+}
+
 /* Frames are most of the work, so they are read from the wire rather than as values. */
-static uint32_t number_stack(struct jfr_stacks *stacks, struct jfr_value trace)
+static struct jfr_run read_frames(struct jfr_stacks *stacks, struct jfr_value trace,
+                                  struct jfr_buffer *room)
 {
     struct jfr_value frames = jfr_get(trace, "frames");
     if (frames.kind != JFR_ARRAY || frames.holds_keys || frames.type->encoding != JFR_STRUCT)
-        return 0;
+        return (struct jfr_run){0};
     const struct jfr_field *method = key_field(frames.type, "method");
     struct jfr_members members = jfr_members(frames);
     size_t depth = members.count < stacks->most_frames ? members.count : stacks->most_frames;
     if (!method || !depth)
-        return 0;
+        return (struct jfr_run){0};
     const struct jfr_field *end = frames.type->fields + frames.type->field_count;
     struct jfr_cursor cursor = members.cursor;
-    stacks->frames.length = 0;
+    stacks->era += stacks->recent_type != method->type;
+    stacks->recent_type = method->type;
+    uint32_t *numbers = (uint32_t *)jfr_buffer_room(room, depth * sizeof *numbers);
+    bool is_usual =
+        frames.type->all_varints && frames.type->field_count == 4 && method == frames.type->fields;
     for (size_t i = 0; i < depth && jfr_ok(&cursor); i++) {
+        if (is_usual && (i += read_usual_frames(stacks, &cursor, numbers + i, depth - i)) == depth)
+            break;
         jfr_skip_fields(&cursor, frames.type->fields, method);
-        uint32_t number = find_method(stacks, method->type, jfr_read_varint(&cursor));
+        numbers[i] = find_method(stacks, method->type, jfr_read_varint(&cursor));
         jfr_skip_fields(&cursor, method + 1, end);
-        jfr_buffer_add(&stacks->frames, &number, sizeof number);
     }
-    if (!jfr_ok(&cursor))
-        return 0;
-    return jfr_number(&stacks->stacks, stacks->frames.bytes, stacks->frames.length);
+    return (struct jfr_run){numbers, jfr_ok(&cursor) ? depth * sizeof *numbers : 0};
 }
 
-uint32_t jfr_stacks_find(struct jfr_stacks *stacks, const struct jfr_event *event,
-                         const struct jfr_field *field)
+/* Step by step for the whole batch, so that the cache misses of each step overlap. */
+void jfr_stacks_find(struct jfr_stacks *stacks, const struct jfr_stack_key *keys, size_t count,
+                     uint32_t *numbers)
 {
-    uint64_t key = jfr_key(event, field);
-    const struct jfr_entry *entry = jfr_pools_find(stacks->chunk, field->type, key);
-    if (!entry || stacks->chunk->fault.cause)
-        return 0;
-    uint64_t *known = jfr_memo_at(&stacks->known_stacks, entry->number);
-    if (!*known) /* plus 1, as an empty stack's 0 is worth remembering too */
-        *known = number_stack(stacks, jfr_lookup(stacks->chunk, field->type, key)) + 1ULL;
-    return (uint32_t)(*known - 1);
+    struct jfr_chunk *chunk = stacks->chunk;
+    uint32_t entries[JFR_BATCH] = {0};
+    for (size_t i = 0; i < count; i++)
+        jfr_pools_prefetch(&chunk->pools, keys[i].field->type, keys[i].key);
+    for (size_t i = 0; i < count; i++) {
+        const struct jfr_entry *entry = jfr_pools_find(chunk, keys[i].field->type, keys[i].key);
+        if (!entry)
+            continue;
+        entries[i] = entry->number;
+        size_t left = chunk->size - entry->offset;
+        jfr_prefetch(chunk->bytes + entry->offset,
+                     left < USUAL_STACK_BYTES ? left : USUAL_STACK_BYTES);
+        __builtin_prefetch(jfr_memo_at(&stacks->known_stacks, entry->number));
+    }
+    struct jfr_run runs[JFR_BATCH] = {0};
+    for (size_t i = 0; i < count; i++)
+        if (entries[i] && !*jfr_memo_at(&stacks->known_stacks, entries[i]))
+            runs[i] = read_frames(stacks, jfr_lookup(chunk, keys[i].field->type, keys[i].key),
+                                  &stacks->frames[i]);
+    jfr_number_all(&stacks->stacks, runs, count, numbers);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t *known = jfr_memo_at(&stacks->known_stacks, entries[i]);
+        if (!*known) /* plus 1, as an empty stack's 0 is worth remembering too */
+            *known = numbers[i] + 1ULL;
+        numbers[i] = (uint32_t)(*known - 1);
+    }
 }
 
 struct jfr_stack jfr_stacks_get(const struct jfr_stacks *stacks, uint32_t stack)

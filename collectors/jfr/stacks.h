@@ -3,6 +3,7 @@
  * Memory grows with the distinct methods and stacks, not with the events. */
 #pragma once
 
+#include "collectors/jfr/numbering.h"
 #include "collectors/jfr/value.h"
 
 struct jfr_stack {
@@ -22,9 +23,15 @@ void jfr_stacks_enter(struct jfr_stacks *stacks, struct jfr_chunk *chunk);
 /* An event type's stack trace field, or NULL. */
 const struct jfr_field *jfr_stack_field(const struct jfr_type *type);
 
-/* The number of the stack in that field of an event. They count up from 1; 0 means no stack. */
-uint32_t jfr_stacks_find(struct jfr_stacks *stacks, const struct jfr_event *event,
-                         const struct jfr_field *field);
+/* That field, and the jfr_key that an event has in it. */
+struct jfr_stack_key {
+    const struct jfr_field *field;
+    uint64_t key;
+};
+
+/* The numbers of up to JFR_BATCH stacks. They count up from 1; 0 means no stack. */
+void jfr_stacks_find(struct jfr_stacks *stacks, const struct jfr_stack_key *keys, size_t count,
+                     uint32_t *numbers);
 
 struct jfr_stack jfr_stacks_get(const struct jfr_stacks *stacks, uint32_t stack);
 /* As package.Class.method, so overloads are one method. */

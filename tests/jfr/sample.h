@@ -13,7 +13,7 @@ static inline void declare_stacks(struct writer *writer)
     declare(writer, "Loader type:Class* name:Symbol*");
     declare(writer, "Class loader:Loader* name:Symbol*");
     declare(writer, "Method type:Class* name:Symbol*");
-    declare(writer, "jdk.types.StackFrame method:Method* line:int");
+    declare(writer, "jdk.types.StackFrame method:Method* line:int index:int type:Symbol*");
     declare(writer, "StackTrace truncated:boolean frames:jdk.types.StackFrame[]");
     declare(writer, "!jdk.ExecutionSample " START_TIME " stackTrace:StackTrace*");
 }
@@ -23,8 +23,8 @@ static inline void put_samples(struct writer *writer, uint64_t now)
 {
     declare_stacks(writer);
     put_event(writer, "jdk.ExecutionSample", now, 1);
-    put_constant(writer, "StackTrace", 1, false, 2, 2, 20, 1, 10);
-    put_constant(writer, "StackTrace", 2, false, 1, 1, 11);
+    put_constant(writer, "StackTrace", 1, false, 2, 2, 20, 0, 0, 1, 10, UINT32_MAX, 1 << 20);
+    put_constant(writer, "StackTrace", 2, false, 1, 1, 11, 0, 0);
     put_constant(writer, "Method", 1, 1, 2);
     put_constant(writer, "Method", 2, 1, 3);
     put_constant(writer, "Class", 1, 1, 1);

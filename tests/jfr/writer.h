@@ -51,8 +51,8 @@ static inline void put_varint(struct bytes *out, uint64_t number)
 #define put_varints(out, ...)                                                                      \
     do {                                                                                           \
         const uint64_t numbers[] = {__VA_ARGS__};                                                  \
-        for (size_t n = 0; n < COUNT_OF(numbers); n++)                                             \
-            put_varint(out, numbers[n]);                                                           \
+        for (size_t nth = 0; nth < COUNT_OF(numbers); nth++)                                       \
+            put_varint(out, numbers[nth]);                                                         \
     } while (0)
 
 static inline void put_string(struct bytes *out, const char *text)

@@ -4,6 +4,8 @@
 #include <inttypes.h>
 
 #include "base/random.h"
+#include "collectors/jfr/fold.h"
+#include "collectors/jfr/skip.h"
 
 #define STRUCTS 5
 #define MOST_FIELDS 4
@@ -191,6 +193,90 @@ static void any_layout_reads_back(void **state)
     }
 }
 
+static uint64_t any_width(struct random *random)
+{
+    return random_next(random) >> (random_below(random, 3) ? random_below(random, 64) : 0);
+}
+
+static void skipping_varints_lands_where_reading_does(void **state)
+{
+    struct random random = {1};
+    for (int round = 0; round < 2000; round++) {
+        struct bytes bytes = {0};
+        for (int i = 0; i < 40; i++)
+            put_varint(&bytes, any_width(&random));
+        struct jfr_fault read_fault = {0}, skip_fault = {0};
+        const uint8_t *end = bytes.at + random_below(&random, bytes.size + 1);
+        struct jfr_cursor read = {bytes.at, end, &read_fault}, skip = {bytes.at, end, &skip_fault};
+        size_t count = random_below(&random, 40);
+        jfr_skip_varints(&skip, count);
+        while (count--)
+            jfr_read_varint(&read);
+        assert_ptr_equal(skip.at, read.at);
+        assert_ptr_equal(skip_fault.at, read_fault.at);
+        free(bytes.at);
+    }
+}
+
+/* Stack n is the methods a, b, ... up to the nth, and is sampled n + 1 times. Every key is random.
+ */
+static void put_staircase(struct writer *writer, struct random *random)
+{
+    uint64_t methods[20], stacks[COUNT_OF(methods)];
+    begin_chunk(writer, 2);
+    declare_stacks(writer);
+    for (size_t n = 0; n < COUNT_OF(methods); n++) {
+        methods[n] = any_width(random) << 5 | ((n + writer->second) % 32);
+        stacks[n] = any_width(random) << 5 | n;
+        put_constant(writer, "Method", methods[n], 0, n);
+        put_text_constant(writer, "Symbol", n, (char[]){(char)('a' + n), '\0'});
+        size_t pool = begin_pool(writer, "StackTrace", 1);
+        put_varints(&writer->file, stacks[n], false, n + 1);
+        for (size_t i = 0; i <= n; i++)
+            put_varints(&writer->file, methods[i], any_width(random) >> 40, any_width(random) >> 32,
+                        0);
+        end_event(writer, pool);
+    }
+    for (size_t first = 0; first < COUNT_OF(stacks); first++)
+        for (size_t n = first; n < COUNT_OF(stacks); n++)
+            put_event(writer, "jdk.ExecutionSample", 0, stacks[n]);
+    end_chunk(writer);
+}
+
+static bool fold_all(struct jfr_chunk *chunk, void *fold, struct error *err)
+{
+    want_all(chunk);
+    jfr_fold_add(fold, chunk);
+    return true;
+}
+
+static void stacks_add_up_whatever_their_keys(void **state)
+{
+    struct random random = {1};
+    struct writer writer = {0};
+    for (int i = 0; i < 300; i++)
+        put_staircase(&writer, &random);
+    struct jfr_fold *fold = jfr_fold_create(SIZE_MAX);
+    struct error err;
+    visit_chunks(writer.file, fold_all, fold, &(struct words){0}, &err);
+    FILE *lines = tmpfile();
+    jfr_fold_write(fold, lines);
+    rewind(lines);
+    for (size_t depth = 20; depth > 0; depth--) {
+        json_t *row = json_loadf(lines, JSON_DISABLE_EOF_CHECK, NULL);
+        json_t *frames = json_object_get(row, "frames");
+        assert_near(number_in(row, "count"), 300.0 * depth, 0);
+        assert_int_equal(json_array_size(frames), depth);
+        for (size_t i = 0; i < depth; i++)
+            assert_int_equal(*json_string_value(json_array_get(frames, i)), 'a' + i);
+        json_decref(row);
+    }
+    assert_null(json_loadf(lines, 0, NULL));
+    fclose(lines);
+    jfr_fold_destroy(fold);
+    free(writer.file.at);
+}
+
 static struct writer two_chunks(void)
 {
     struct writer writer = {0};
@@ -246,6 +332,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_layout_reads_back),
+        cmocka_unit_test(skipping_varints_lands_where_reading_does),
+        cmocka_unit_test(stacks_add_up_whatever_their_keys),
         cmocka_unit_test(every_cut_is_reported_and_keeps_the_chunks_before),
         cmocka_unit_test(damage_to_a_chunk_spares_those_before),
     };

@@ -21,10 +21,15 @@ static inline void visit_chunks(struct bytes file, jfr_visitor *visit, void *con
     input_close(input);
 }
 
-static inline bool write_all(struct jfr_chunk *chunk, void *out, struct error *err)
+static inline void want_all(struct jfr_chunk *chunk)
 {
     for (size_t i = 0; i < chunk->metadata.type_count; i++)
         chunk->metadata.types[i].wanted = true;
+}
+
+static inline bool write_all(struct jfr_chunk *chunk, void *out, struct error *err)
+{
+    want_all(chunk);
     return jfr_write_json_lines(chunk, SIZE_MAX, out, err);
 }
 

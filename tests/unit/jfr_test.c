@@ -172,8 +172,7 @@ static void undeclared_events_leave_a_warning(void **state)
 
 static bool check_size(struct jfr_chunk *chunk, void *size, struct error *err)
 {
-    for (size_t i = 0; i < chunk->metadata.type_count; i++)
-        chunk->metadata.types[i].wanted = true;
+    want_all(chunk);
     for (struct jfr_event event; jfr_next_event(chunk, &event);)
         *(size_t *)size -= event.size_bytes;
     return true;
