@@ -25,6 +25,7 @@ local LONGEST_START_SECONDS = 10
 ---@class tare.Vm: tare.Program
 ---@field jdk tare.Jdk
 ---@field folder string absolute
+---@field working_folder string
 ---@field log_path string
 ---@field recording_path string?
 ---@field log_reader tare.LogReader
@@ -135,6 +136,7 @@ function vm.launch(spec)
   local self = program.start(argv, folder .. "/output.txt", spec.working_folder or folder)
   ---@cast self tare.Vm
   self.jdk, self.folder, self.jcmd_count = spec.jdk, folder, 0
+  self.working_folder = spec.working_folder or folder
   self.log_path, self.recording_path = log_path, jfr and recording_path
   self.log_reader, self.log_bytes, self.seen = native.gclog_reader(), 0, {}
   return setmetatable(self, Vm)
@@ -251,10 +253,13 @@ function Vm:recording(seconds)
       return nil, "JFR.dump wrote nothing: " .. (output or why_not)
     end
   end
-  if program.read_file(self.recording_path, 0, 1) == "" then
-    return nil, "the JVM ended without writing its recording"
+  local after_a_crash = ("%s/hs_err_pid%d.jfr"):format(self.working_folder, self.pid)
+  for _, path in ipairs { self.recording_path, after_a_crash } do
+    if program.read_file(path, 0, 1) ~= "" then
+      return path
+    end
   end
-  return self.recording_path
+  return nil, "the JVM ended without writing its recording"
 end
 
 ---@param name string an event's full name

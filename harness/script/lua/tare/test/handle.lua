@@ -165,13 +165,13 @@ function Handle:output()
 end
 
 ---@param self tare.Handle
----@param why_not string?
-local function jcmd_failed(self, why_not)
+---@param reason string
+local function give_up(self, reason)
   -- A JVM that dies takes a moment longer to go than jcmd does to notice.
   self.jvm:wait(0.2)
   handle.check_exit(self)
   self.exit_accepted = true
-  self.jvm:give_up("jcmd failed: " .. tostring(why_not):gsub("\n%s+at [^\n]*", ""))
+  self.jvm:give_up((reason:gsub("\n%s+at [^\n]*", "")))
 end
 
 ---@param self tare.Handle
@@ -208,7 +208,7 @@ function Handle:jcmd(command, ...)
   if refusal then
     check.fail(nil, "the JVM refused jcmd %s: %s", table.concat(words, " "), refusal)
   end
-  return output or jcmd_failed(self, why_not)
+  return output or give_up(self, ("jcmd %s failed: %s"):format(words[1], why_not))
 end
 
 ---The GC log, unless the test would be judged on one that is not there or not understood.
@@ -256,6 +256,18 @@ local function unknown_event(self, typed, counts)
     self.jdk.major, typed, native.nearest(check.sorted_keys(counts), full))
 end
 
+---@param self tare.Handle
+---@param event string an example for the remedy
+---@return string path
+local function find_recording(self, event)
+  if not self.spec.jfr then
+    check.fail(nil, 'this JVM has no recording; add jfr = { "%s" } to its launch', event)
+  end
+  handle.check_exit(self)
+  local path, why_not = self.jvm:recording(self.timeout)
+  return path or give_up(self, why_not --[[@as string]])
+end
+
 ---A program's own event is unknown to its JVM until its class is loaded, so it is no error.
 ---@param self tare.Handle
 ---@param typed any
@@ -264,16 +276,7 @@ end
 ---@return table<string, integer> counts of every event
 function handle.read_events(self, typed)
   typed = check.text("the event's name", typed)
-  local asked = self.spec.jfr
-  if not asked then
-    check.fail(nil, 'this JVM has no recording; add jfr = { "%s" } to its launch', typed)
-  end
-  handle.check_exit(self)
-  local path, why_not = self.jvm:recording(self.timeout)
-  if not path then
-    jcmd_failed(self, why_not)
-  end
-  ---@cast path -nil
+  local path, asked = find_recording(self, typed), self.spec.jfr
   local events, counts = recording.read(path, typed)
   -- The JVM passes over a setting for an event that it does not know.
   for _, name in ipairs(check.sorted_keys(type(asked) == "table" and asked or {})) do
@@ -292,6 +295,11 @@ end
 ---@return tare.Event[]
 function Handle:events(name)
   return (handle.read_events(self, name))
+end
+
+---@return table<string, integer> counts of each event that the JVM has, even if 0
+function Handle:event_counts()
+  return (select(2, recording.read(find_recording(self, "jdk.GarbageCollection"))))
 end
 
 return handle
