@@ -18,7 +18,10 @@ check "a comparison has the promised fields" json '.format == 1 and .machine.pus
 check "--json prints what result.json holds" cmp out 'a b,c:d/result.json'
 # shellcheck disable=SC2016 # jq's variables
 check "the interval is Student's, on the logs of the pairs' own ratios" first '
-    [.pair_records[] | [.profiled, .baseline | .window_seconds / .operations] | .[0] / .[1] | log]
+    (if .swap.levelled then -(1 - 4 * ([.pair_records[].idle_share] | add / 3) | log) else infinite end)
+    as $blocking | [.pair_records[] | (.cpu_imbalance // 0) as $imbalance |
+        ([.profiled, .baseline | .window_seconds / .operations] | .[0] / .[1] | log) -
+        copysign(fmax(($imbalance | fabs) - $blocking; 0); $imbalance)]
     as $logs | ($logs | add / 3) as $mean |
     (4.302653 * ($logs | map(pow(. - $mean; 2)) | add / 2 / 3 | sqrt)) as $margin |
     (.swap.suspected_bias // 0 | fabs) as $bias | .overhead | map_values(. + 1 | log) |
