@@ -62,13 +62,6 @@ local function each_of(typed, all, find)
   return values
 end
 
----@param typed string
----@return string
-local function find_gc(typed)
-  return check.find(typed:lower():gsub("gc%s*$", ""), native.gcs())
-    or check.name("GC", typed, native.gcs())
-end
-
 ---The default JDK and then the newest, or the nearest to a file's.
 ---@param source tare.Origin?
 ---@return tare.Jdk[]
@@ -201,7 +194,7 @@ end
 local function wanted_gcs(request, user_flags, source)
   local gcs = each_of(request.gcs, function()
     return catalogue.GCS
-  end, find_gc)
+  end, check.gc)
   local selected = native.selected_gc(user_flags)
   if selected and gcs[1] and (gcs[2] or gcs[1] ~= selected) then
     check.fail(nil, "--flags selects %s, and --gc another GC; keep one of the two", selected)

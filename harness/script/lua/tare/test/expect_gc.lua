@@ -1,4 +1,5 @@
 -- What a test can expect of a JVM's collections. Only the JVM's own log or recording is proof.
+local catalogue = require "tare.cause.catalogue"
 local check = require "tare.check"
 local handle = require "tare.test.handle"
 local native = require "tare.native"
@@ -16,8 +17,9 @@ local LIMITS = { "max", "p99", "total", "count" }
 ---@return string cause as HotSpot spells it
 ---@return boolean unlogged whether only a recording can show it
 local function cause_of(typed)
-  local cause = check.text("the cause", typed)
-  return cause, cause == "Concurrent GC" or cause == "CMS Concurrent Mark"
+  -- A misspelt cause would never appear, and so pass every expect_no_cause.
+  local cause = catalogue.find(check.text("the cause", typed))
+  return cause.name, cause.recorded_only == true
 end
 
 ---@param vm tare.Handle
