@@ -114,6 +114,7 @@ static void add_steady_fields(const struct pair *pair, json_t *record)
         return;
     json_object_set_new(record, "swaps", json_integer(pair->window.swaps));
     json_object_set_new(record, "idle_share", document_number(pair->window.idle_share));
+    json_object_set_new(record, "gap_share", document_number(pair->window.gap_share));
     json_object_set_new(record, "cpu_imbalance",
                         document_number(log(reading_of(pair, SIDE_BASELINE, "utilisation") /
                                             reading_of(pair, SIDE_PROFILED, "utilisation"))));

@@ -70,7 +70,8 @@ double pairs_foreign_share(const json_t *pairs)
 static double *unexplained_imbalances(const json_t *pairs, const struct comparison_plan *plan)
 {
     double *imbalances = pairs_column(pairs, "cpu_imbalance");
-    double blocking = -log1p(-fmin(2 * BLOCKING_MARGIN * pairs_mean(pairs, "idle_share"), 1));
+    double idle = pairs_mean(pairs, "idle_share") - pairs_mean(pairs, "gap_share");
+    double blocking = idle < 0 ? 0 : -log1p(-fmin(2 * BLOCKING_MARGIN * idle, 1));
     for (size_t i = 0; i < json_array_size(pairs); i++) {
         double excess = fabs(imbalances[i]) - blocking;
         imbalances[i] = excess > 0 && !plan_judges_cpu(plan) ? copysign(excess, imbalances[i]) : 0;

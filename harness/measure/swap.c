@@ -16,6 +16,7 @@
 #define SHORTEST_PERIOD_NS (15 * NS_PER_MS)
 /* Keeps tare's own share of a core the same however many threads there are. */
 #define PERIOD_PER_THREAD_NS 450000
+#define LONGEST_GAP_NS 300000
 #define BUSY_SHARE_OF_BUSIEST 0.25
 
 struct mover {
@@ -29,6 +30,7 @@ struct swapper {
     const struct placement *placement;
     const struct seating *seating;
     struct mover on_set[2];
+    int64_t gap_ns, gaps_ns;
 };
 
 struct swapper *swapper_create(const struct placement *placement, const struct seating *seating,
@@ -89,10 +91,18 @@ int64_t swapper_swap(struct swapper *swapper)
     /* The thread that arrives next may keep tare off its core for a whole tick. */
     int64_t swapped_ns = os_monotonic_ns();
     move_from(swapper, 1, true);
+    int64_t took_ns = os_monotonic_ns() - swapped_ns;
+    swapper->gap_ns = took_ns < LONGEST_GAP_NS ? took_ns : swapper->gap_ns;
+    swapper->gaps_ns += swapper->gap_ns;
     struct mover was_first = swapper->on_set[0];
     swapper->on_set[0] = swapper->on_set[1];
     swapper->on_set[1] = was_first;
     return swapped_ns;
+}
+
+int64_t swapper_gaps_ns(const struct swapper *swapper)
+{
+    return swapper ? swapper->gaps_ns : 0;
 }
 
 int64_t swapper_period_ns(const struct swapper *swapper)

@@ -12,6 +12,8 @@ void swapper_destroy(struct swapper *swapper);
 
 /* Gives the time at which the sides changed places. */
 int64_t swapper_swap(struct swapper *swapper);
+/* How long its swaps have left a core idle, waiting for a side to arrive. 0 for NULL. */
+int64_t swapper_gaps_ns(const struct swapper *swapper);
 /* How long to stay between swaps, on average. */
 int64_t swapper_period_ns(const struct swapper *swapper);
 /* Learns which threads do the work. Call once they are doing it. */

@@ -80,6 +80,7 @@ static bool stop_work(struct stage *stage, struct error *err)
 bool window_time_steady(struct stage *stage, struct window *window, struct error *err)
 {
     int64_t idle_before_ns = stage_idle_ns(stage), began_ns = os_monotonic_ns();
+    int64_t gaps_before_ns = swapper_gaps_ns(stage->swapper);
     if (!prepare(stage, err))
         return false;
     int64_t swaps_before = stage->swaps;
@@ -93,6 +94,7 @@ bool window_time_steady(struct stage *stage, struct window *window, struct error
     double offered_ns =
         (double)(os_monotonic_ns() - began_ns) * stage->count * stage->trial->plan->cores;
     window->idle_share = idle_before_ns < 0 ? NAN : idle_ns / offered_ns;
+    window->gap_share = (double)(swapper_gaps_ns(stage->swapper) - gaps_before_ns) / offered_ns;
     return stage_confirm_binding(stage, err) && stop_work(stage, err);
 }
 

@@ -9,6 +9,7 @@ struct window {
     /* By side: the log of the metric in each block, which shows the noise inside the window. */
     double log_costs[SIDE_COUNT][WINDOW_BLOCKS];
     double idle_share; /* of the stage's CPUs; NaN if unknown */
+    double gap_share;  /* the part of that which the swaps caused */
     int64_t swaps;
 };
 

@@ -18,7 +18,8 @@ check "a comparison has the promised fields" json '.format == 1 and .machine.pus
 check "--json prints what result.json holds" cmp out 'a b,c:d/result.json'
 # shellcheck disable=SC2016 # jq's variables
 check "the interval is Student's, on the logs of the pairs' own ratios" first '
-    (if .swap.levelled then -(1 - 4 * ([.pair_records[].idle_share] | add / 3) | log) else infinite end)
+    fmax([.pair_records[] | (.idle_share // 0) - (.gap_share // 0)] | add / 3; 0) as $idle |
+    (if .swap.levelled then -(1 - 4 * $idle | log) else infinite end)
     as $blocking | [.pair_records[] | (.cpu_imbalance // 0) as $imbalance |
         ([.profiled, .baseline | .window_seconds / .operations] | .[0] / .[1] | log) -
         copysign(fmax(($imbalance | fabs) - $blocking; 0); $imbalance)]

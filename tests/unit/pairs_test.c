@@ -13,6 +13,8 @@ static const struct comparison_plan duet = {
     .schedule = SCHEDULE_DUET,
 };
 
+#define GAPS 0.002
+
 struct shares {
     double imbalance, scatter, idle, foreign;
 };
@@ -29,9 +31,9 @@ static struct interval overhead_of(struct shares shares)
         json_t *side =
             json_pack("{s{sf}}", "readings", "utilisation", 1 - shares.idle - shares.foreign);
         json_array_append_new(pairs,
-                              json_pack("{sf sf sf sO so}", "log_ratio", log(1.1) + imbalance,
+                              json_pack("{sf sf sf sf sO so}", "log_ratio", log(1.1) + imbalance,
                                         "cpu_imbalance", imbalance, "idle_share", shares.idle,
-                                        "baseline", side, "profiled", side));
+                                        "gap_share", GAPS, "baseline", side, "profiled", side));
     }
     struct interval overhead = pairs_assess(pairs, &plan, false).overhead;
     json_decref(pairs);
@@ -40,7 +42,7 @@ static struct interval overhead_of(struct shares shares)
 
 static void what_other_work_takes_from_the_baseline_hides_no_cost(void **state)
 {
-    struct interval overhead = overhead_of((struct shares){-0.007, 0.001, 0, 0.02});
+    struct interval overhead = overhead_of((struct shares){-0.007, 0.001, GAPS, 0.02});
     assert_near(overhead.low, 0.1, 1e-9);
     assert_near(overhead.high, 0.1, 1e-9);
 }
