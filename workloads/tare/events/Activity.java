@@ -65,7 +65,8 @@ final class Activity {
 
     private static void compute() {
         long value = result;
-        for (int i = 0; i < 1_000_000; i++) {
+        // A long, since JFR cannot walk the stack in a loop that has no safepoint.
+        for (long i = 0; i < 1_000_000; i++) {
             value = value * 6364136223846793005L + (value >>> 29) + 1;
         }
         result = value;

@@ -22,7 +22,7 @@ end
 function recording.settings_text(events)
   local lines = {}
   for key, value in pairs(events) do
-    local settings = { enabled = true, threshold = "0 ns" }
+    local settings = { enabled = true, threshold = "0 ns", stackTrace = true }
     for name, setting in pairs(type(value) == "table" and value or {}) do
       settings[name] = setting
     end

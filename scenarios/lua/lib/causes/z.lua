@@ -1,5 +1,5 @@
 local NO_OTHER_RULES = { "-XX:-ZProactive", "-XX:ZAllocationSpikeTolerance=0.1" }
-local CREEP_TO_THE_TOP = { "keep=86%,16k", "idle=1100", "grow=10%,1600", "idle=500" }
+local CREEP_TO_THE_TOP = { "occupy=86%", "idle=1100", "grow=10%,1600", "idle=500" }
 
 ---@type tare.CauseFamily
 return {
@@ -79,7 +79,7 @@ return {
           heap = "256m",
           flags = NO_OTHER_RULES,
           steps = CREEP_TO_THE_TOP,
-          trigger = "keep",
+          trigger = "occupy",
         },
         {
           on = { z = "25+" },
@@ -90,7 +90,7 @@ return {
             table.unpack(NO_OTHER_RULES),
           },
           steps = CREEP_TO_THE_TOP,
-          trigger = "keep",
+          trigger = "occupy",
         },
       },
     },

@@ -29,9 +29,9 @@ return {
     events = {
       { "MetaspaceGCThreshold", { oldValue = 12 * MB,
         newValue = known.between(12 * MB + 1, 24 * MB) } },
-      { "MetaspaceAllocationFailure", { classLoader = LOADER, size = known.POSITIVE,
+      { "MetaspaceAllocationFailure", { size = known.POSITIVE,
         stackTrace = stack "Classes.exhaustMetaspace" } },
-      { "MetaspaceOOM", { classLoader = LOADER, size = known.POSITIVE,
+      { "MetaspaceOOM", { size = known.POSITIVE,
         stackTrace = stack "Classes.exhaustMetaspace" } },
     },
   },

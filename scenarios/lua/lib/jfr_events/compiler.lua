@@ -44,6 +44,7 @@ return {
   {
     gc = "serial",
     flags = { "-XX:MaxNodeLimit=1000", "-XX:NodeLimitFudgeFactor=100", "-Xbatch",
+      "-XX:-TieredCompilation", "-XX:CompileCommand=compileonly,java.lang.*::*",
       "-XX:CompileCommand=quiet", "-XX:CompileCommand=compileonly,tare.events.Payload::*",
       "-XX:CompileCommand=inline,java.lang.*::*", "-XX:LoopUnrollLimit=10000" },
     steps = "Code.heat",
@@ -58,6 +59,7 @@ return {
   {
     gc = "serial",
     flags = { "-XX:ReservedCodeCacheSize=6m", "-XX:InitialCodeCacheSize=4m",
+      "-XX:IncreaseFirstTierCompileThresholdAt=99",
       "-XX:-UseCodeCacheFlushing", "-XX:TieredStopAtLevel=3", table.unpack(ONLY_THE_PAYLOAD) },
     steps = "Code.fillCache",
     events = {

@@ -1,6 +1,7 @@
 -- Flags: those set on the command line, and those changed through HotSpotDiagnosticMXBean.
 
 local NO_MANAGEABLE_FLAG = "has no flag of that type that a program may change"
+local AT_THE_START = { period = "beginChunk" }
 
 ---@param name string
 ---@param value any
@@ -38,13 +39,13 @@ return {
     flags = flags_for,
     steps = "Flags.change",
     events = {
-      { "IntFlag", given("ActiveProcessorCount", 3) },
-      { "UnsignedIntFlag", given("ParallelGCThreads", 3) },
-      { "LongFlag", given("SoftRefLRUPolicyMSPerMB", 777) },
-      { "UnsignedLongFlag", given("MinHeapFreeRatio", 22) },
-      { "DoubleFlag", given("InitialRAMPercentage", 0.25) },
-      { "BooleanFlag", given("PrintConcurrentLocks", true) },
-      { "StringFlag", given("HeapDumpPath", "old.hprof") },
+      { "IntFlag", given("ActiveProcessorCount", 3), settings = AT_THE_START },
+      { "UnsignedIntFlag", given("ParallelGCThreads", 3), settings = AT_THE_START },
+      { "LongFlag", given("SoftRefLRUPolicyMSPerMB", 777), settings = AT_THE_START },
+      { "UnsignedLongFlag", given("MinHeapFreeRatio", 22), settings = AT_THE_START },
+      { "DoubleFlag", given("InitialRAMPercentage", 0.25), settings = AT_THE_START },
+      { "BooleanFlag", given("PrintConcurrentLocks", true), settings = AT_THE_START },
+      { "StringFlag", given("HeapDumpPath", "old.hprof"), settings = AT_THE_START },
       { "IntFlagChanged", changed("HeapDumpGzipLevel", 0, 3), silent = { 8, 11, 17, 21 },
         because = NO_MANAGEABLE_FLAG },
       { "UnsignedIntFlagChanged", changed("FullGCHeapDumpLimit", 0, 7), silent = { 8, 11, 17, 21 },

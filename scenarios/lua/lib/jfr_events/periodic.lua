@@ -105,7 +105,8 @@ return {
       { "Flush", function(run, t)
         local previous
         for _, flush in ipairs(run.vm:events "jdk.Flush") do
-          t:expect(not previous or flush.flushId == previous + 1,
+          -- From JDK 21, two events may share an id.
+          t:expect(not previous or flush.flushId == previous or flush.flushId == previous + 1,
             ("flush %d follows flush %s"):format(flush.flushId, previous))
           previous = flush.flushId
         end
