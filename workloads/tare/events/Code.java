@@ -10,7 +10,8 @@ import java.util.function.IntUnaryOperator;
 final class Code {
     private static final int CALLS_FOR_C1 = 400;
     private static final int CALLS_FOR_C2 = 30_000;
-    private static final int COPIES_WITHOUT_GROWTH = 50;
+    /** The sweeper can free the code of some hundreds at once. */
+    private static final int COPIES_WITHOUT_GROWTH = 1000;
 
     private static volatile int result;
 

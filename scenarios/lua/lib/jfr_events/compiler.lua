@@ -59,7 +59,6 @@ return {
   {
     gc = "serial",
     flags = { "-XX:ReservedCodeCacheSize=6m", "-XX:InitialCodeCacheSize=4m",
-      "-XX:IncreaseFirstTierCompileThresholdAt=99",
       "-XX:-UseCodeCacheFlushing", "-XX:TieredStopAtLevel=3", table.unpack(ONLY_THE_PAYLOAD) },
     steps = "Code.fillCache",
     events = {
