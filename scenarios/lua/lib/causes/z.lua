@@ -89,8 +89,9 @@ return {
             "-XX:+UnlockDiagnosticVMOptions", "-XX:ZTenuringThreshold=14",
             table.unpack(NO_OTHER_RULES),
           },
-          steps = CREEP_TO_THE_TOP,
-          trigger = "occupy",
+          -- It remembers a burst, so the heap must fill evenly for the rate rule to keep quiet.
+          steps = { "grow=84%,2000", "grow=8%,800", "idle=500" },
+          trigger = "grow",
         },
       },
     },
