@@ -155,7 +155,7 @@ struct quoted_names {
 static void put_method(struct jfr_buffer *line, struct quoted_names *quoted,
                        const struct jfr_stacks *stacks, uint32_t method)
 {
-    _Static_assert(2 * JFR_MOST_NAME_CHARACTERS * sizeof "\\u0000" < UINT16_MAX, "a name fits");
+    _Static_assert(2UL * JFR_MOST_NAME_CHARACTERS * sizeof "\\u0000" < UINT16_MAX, "a name fits");
     uint64_t *place = jfr_memo_at(&quoted->places, method);
     if (!*place) {
         const char *name = jfr_stacks_method_name(stacks, method);
@@ -164,7 +164,7 @@ static void put_method(struct jfr_buffer *line, struct quoted_names *quoted,
         jfr_buffer_add(&quoted->text, ",", 1);
         *place = start << 16 | (quoted->text.length - start);
     }
-    jfr_buffer_add(line, quoted->text.bytes + (*place >> 16), (uint16_t)*place);
+    jfr_buffer_add(line, jfr_buffer_text(&quoted->text) + (*place >> 16), (uint16_t)*place);
 }
 
 static void put(struct jfr_buffer *line, const char *text)

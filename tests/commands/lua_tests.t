@@ -5,6 +5,7 @@ source "$(dirname "$0")/../lib/tap.sh"
 
 # outcome NAME STATUS [TEXT]: that test of the scenario ended so, and its entry holds the text.
 outcome() {
+    # shellcheck disable=SC2016 # jq's variables
     check "$1: $2" jq -e --arg name "$1" --arg status "$2" --arg text "${3:-}" '
         .tests[] | select(.name == $name) | .status == $status and
         ([.reason, .seen[]?, .notes[]?, .failure.last_output] | join("\n") | contains($text))' \

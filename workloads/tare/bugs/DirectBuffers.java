@@ -2,7 +2,7 @@ package tare.bugs;
 
 import java.nio.ByteBuffer;
 
-/** Uses that many direct buffers of 1 MB, one at a time, and makes almost no garbage in the heap. */
+/** Uses that many direct buffers of 1 MB, one at a time, and makes little garbage in the heap. */
 public final class DirectBuffers {
     private DirectBuffers() {
     }

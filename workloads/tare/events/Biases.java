@@ -2,7 +2,7 @@ package tare.events;
 
 import java.util.concurrent.CountDownLatch;
 
-/** The three ways to lose a biased lock. Each has a class of its own, to tell their events apart. */
+/** The three ways to lose a biased lock. Each has its own class, to tell their events apart. */
 final class Biases {
     /** Above BiasedLockingBulkRebiasThreshold. */
     private static final int CROWD_SIZE = 100;

@@ -32,6 +32,7 @@ local started = setmetatable({}, { __mode = "k" })
 ---Raises an error that is neither the user's fault nor a failed check.
 ---@param message string?
 ---@param failure tare.Failure?
+---@return any never
 function program.give_up(message, failure)
   error({ message = message, code = 3, failure = failure }, 0)
 end
@@ -187,10 +188,12 @@ end
 
 ---Ends it, and raises an error with its command line and last output.
 ---@param reason string
+---@return any never
 function Program:give_up(reason)
   self:kill()
   local failure = self:describe_failure(reason)
-  program.give_up(("%s\n%s\n%s"):format(reason, failure.command, failure.last_output), failure)
+  return program.give_up(("%s\n%s\n%s"):format(reason, failure.command, failure.last_output),
+    failure)
 end
 
 return program

@@ -29,7 +29,8 @@ local function region_changes(run, t)
   check_regions(run, t, name)
   -- The life of a region that is filled with garbage and collected.
   t:expect_event(run.vm, name, { from = { contains = "Empty" }, to = "Regular" })
-  t:expect_event(run.vm, name, { from = { one_of = { "Regular", "Collection Set" } }, to = "Trash" })
+  t:expect_event(run.vm, name,
+    { from = { one_of = { "Regular", "Collection Set" } }, to = "Trash" })
   t:expect_event(run.vm, name, { from = "Trash", to = "Empty Committed" })
   return { from = { contains = "Empty" }, to = "Humongous Start" }
 end

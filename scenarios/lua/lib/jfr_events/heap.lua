@@ -43,7 +43,7 @@ return {
       end },
       { "GCHeapSummary", function(run, t)
         -- The log rounds down to a megabyte.
-        local logged_bytes = logged_full_gc(run, t).heap_after_bytes
+        local logged_bytes = assert(logged_full_gc(run, t).heap_after_bytes)
         return in_the_full_gc { when = "After GC", heapSpace = { reservedSize = 64 * MB },
           heapUsed = between(logged_bytes, logged_bytes + MB) } (run, t)
       end },

@@ -28,7 +28,7 @@ local function private(name, key, fields)
   return { name, function(run, t)
     local field, value = next(key(run))
     t:expect_event(run.vm, "jdk." .. name, { [field] = value })
-    fields[field] = value
+    fields[assert(field)] = value
     return fields
   end }
 end
@@ -93,7 +93,8 @@ return {
       { "NativeLibrary", { name = { contains = "libjvm" }, baseAddress = POSITIVE } },
       { "ModuleRequire", { source = { name = "jdk.management" },
         requiredModule = { name = "java.management" } }, absent = { 8 } },
-      { "ModuleExport", { exportedPackage = { name = "java/lang", module = { name = "java.base" } } },
+      { "ModuleExport",
+        { exportedPackage = { name = "java/lang", module = { name = "java.base" } } },
         absent = { 8 } },
       { "GCConfiguration", { youngCollector = "ParallelScavenge", oldCollector = "ParallelOld",
         parallelGCThreads = 3, gcTimeRatio = 77, isExplicitGCDisabled = true } },

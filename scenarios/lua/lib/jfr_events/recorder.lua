@@ -11,7 +11,8 @@ return {
     steps = "Heap.fill",
     crashes = true,
     events = {
-      { "DumpReason", { reason = { one_of = { "Out of Memory", "Crash", "CrashOnOutOfMemoryError" } },
+      { "DumpReason",
+        { reason = { one_of = { "Out of Memory", "Crash", "CrashOnOutOfMemoryError" } },
         recordingId = -1 } },
     },
   },

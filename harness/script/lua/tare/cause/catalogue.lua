@@ -96,7 +96,7 @@ local function checked_around(major, gc)
       above = above or checked >= major and checked or nil
     end
   end
-  return below or above, above or below
+  return assert(below or above), assert(above or below)
 end
 
 ---@param major integer

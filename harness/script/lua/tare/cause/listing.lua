@@ -32,7 +32,7 @@ local function why_unavailable(cause, jdks)
       end
     end
   end
-  return cause.unreachable or "it needs " .. catalogue.where(cause.recipes)
+  return cause.unreachable or ("it needs " .. catalogue.where(cause.recipes))
 end
 
 ---@return table[]

@@ -45,9 +45,10 @@ end
 ---@param self tare.Handle
 ---@param what string
 ---@param seconds number
+---@return any never
 local function time_out(self, what, seconds)
   self.exit_accepted = true
-  self.jvm:give_up(("timed out: the JVM did not %s within %g s"):format(what, seconds))
+  return self.jvm:give_up(("timed out: the JVM did not %s within %g s"):format(what, seconds))
 end
 
 ---@param self tare.Handle
@@ -166,12 +167,13 @@ end
 
 ---@param self tare.Handle
 ---@param reason string
+---@return any never
 local function give_up(self, reason)
   -- A JVM that dies takes a moment longer to go than jcmd does to notice.
   self.jvm:wait(0.2)
   handle.check_exit(self)
   self.exit_accepted = true
-  self.jvm:give_up((reason:gsub("\n%s+at [^\n]*", "")))
+  return self.jvm:give_up((reason:gsub("\n%s+at [^\n]*", "")))
 end
 
 ---@param self tare.Handle
