@@ -20,7 +20,8 @@ static const char *const *const prefixes[ROLE_OTHER] = {
             "XDirector",      "XDriver",   "XWorker", "XStat",       "XUn",   "RuntimeWorker",
             "Shenandoah",     "VM Thread", NULL},
     [ROLE_JIT] = (const char *const[]){"C1 Compiler", "C2 Compiler", "JVMCI", "Sweeper", NULL},
-    [ROLE_PROFILER] = (const char *const[]){"JFR ", "tare-dose", "Async-profiler", NULL},
+    [ROLE_PROFILER] =
+        (const char *const[]){"JFR ", "tare-dose", "tare-agent", "Async-profiler", NULL},
 };
 
 enum thread_role thread_role_of(const char *name, int java_threads_before)

@@ -6,7 +6,16 @@ set_target_properties(dose PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${share})
 find_package(Java REQUIRED COMPONENTS Development)
 file(REAL_PATH ${Java_JAVAC_EXECUTABLE} javac)
 cmake_path(GET javac PARENT_PATH jdk_programs)
+set(jni_headers ${jdk_programs}/../include ${jdk_programs}/../include/linux)
 add_library(recipes MODULE recipes.c)
-target_include_directories(recipes SYSTEM PRIVATE
-  ${jdk_programs}/../include ${jdk_programs}/../include/linux)
+target_include_directories(recipes SYSTEM PRIVATE ${jni_headers})
 set_target_properties(recipes PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${share})
+
+file(GLOB profiler_sources CONFIGURE_DEPENDS profiler/*.c)
+add_library(profiler MODULE ${profiler_sources} ${PROJECT_SOURCE_DIR}/harness/base/profile_type.c)
+target_include_directories(profiler SYSTEM PRIVATE ${jni_headers})
+target_link_libraries(profiler PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m rt)
+# Binding a symbol at its first call would take the loader's lock, also in a signal handler.
+target_link_options(profiler PRIVATE LINKER:-z,now)
+set_target_properties(profiler PROPERTIES
+  OUTPUT_NAME tare C_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${share})

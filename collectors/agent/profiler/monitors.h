@@ -1,0 +1,7 @@
+/* Waits to enter a monitor. JVMTI says nothing of java.util.concurrent's locks. */
+#pragma once
+
+#include "collectors/agent/profiler/agent.h"
+
+void JNICALL monitors_on_wait(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jobject monitor);
+void JNICALL monitors_on_entry(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jobject monitor);

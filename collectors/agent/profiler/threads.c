@@ -1,0 +1,156 @@
+#include "collectors/agent/profiler/threads.h"
+
+#include <dirent.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+#include <uthash.h>
+
+#include "collectors/agent/profiler/journal.h"
+#include "collectors/agent/profiler/sampler.h"
+
+#define TASK_FOLDER "/proc/self/task"
+
+struct thread {
+    pid_t id;
+    uint32_t name;
+    bool has_timer;
+    timer_t timer;
+    unsigned last_scan;
+    UT_hash_handle hh;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct thread *threads;
+static unsigned scan_count;
+static unsigned short random_state[3];
+
+static struct timespec as_timespec(int64_t ns)
+{
+    return (struct timespec){ns / NS_PER_SECOND, ns % NS_PER_SECOND};
+}
+
+static void start_timer(struct thread *thread)
+{
+    /* Linux's encoding of a thread's scheduler clock, as pthread_getcpuclockid makes it. */
+    clockid_t clock = (clockid_t)(~(unsigned)thread->id << 3 | 6);
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
+                             .sigev_signo = CPU_SIGNAL,
+                             .sigev_value.sival_int = (int)thread->name};
+    event._sigev_un._tid = thread->id;
+    thread->has_timer = timer_create(clock, &event, &thread->timer) == 0;
+    /* A random start gives a thread that lives for less than an interval its fair chance. */
+    int64_t interval = agent_settings.intervals[PROFILE_CPU];
+    int64_t first = 1 + (int64_t)(erand48(random_state) * (double)interval);
+    if (thread->has_timer)
+        timer_settime(thread->timer, 0,
+                      &(struct itimerspec){as_timespec(interval), as_timespec(first)}, NULL);
+    else
+        journal_count_dropped(PROFILE_CPU);
+}
+
+static struct thread *find(pid_t id)
+{
+    struct thread *thread;
+    HASH_FIND_INT(threads, &id, thread);
+    return thread;
+}
+
+static void forget(struct thread *thread)
+{
+    if (!thread)
+        return;
+    if (thread->has_timer)
+        timer_delete(thread->timer);
+    HASH_DEL(threads, thread); // NOLINT(clang-analyzer-unix.Malloc): it cannot follow uthash
+    free(thread);
+}
+
+static void add(pid_t id, uint32_t name)
+{
+    struct thread *thread = malloc(sizeof *thread);
+    if (!thread)
+        return;
+    *thread = (struct thread){.id = id, .name = name, .last_scan = scan_count};
+    if (agent_settings.is_on[PROFILE_CPU])
+        start_timer(thread);
+    HASH_ADD_INT(threads, id, thread);
+}
+
+void threads_add_current(JNIEnv *jni)
+{
+    uint32_t name = journal_thread(PROFILE_CPU, jni, NULL);
+    pthread_mutex_lock(&lock);
+    forget(find(gettid()));
+    add(gettid(), name);
+    pthread_mutex_unlock(&lock);
+}
+
+void threads_remove_current(void)
+{
+    pthread_mutex_lock(&lock);
+    forget(find(gettid()));
+    pthread_mutex_unlock(&lock);
+}
+
+static uint32_t kernel_name_of(pid_t id)
+{
+    char path[64], name[32] = "";
+    snprintf(path, sizeof path, TASK_FOLDER "/%d/comm", id);
+    FILE *file = agent_rule(PROFILE_CPU)->by_thread ? fopen(path, "re") : NULL;
+    if (!file)
+        return 0;
+    if (fgets(name, sizeof name, file))
+        name[strcspn(name, "\n")] = '\0';
+    fclose(file);
+    return journal_name(name);
+}
+
+static void compare_with_kernel(DIR *folder)
+{
+    scan_count++;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        pid_t id = atoi(entry->d_name);
+        struct thread *thread = find(id);
+        if (thread)
+            thread->last_scan = scan_count;
+        else if (id)
+            add(id, kernel_name_of(id));
+    }
+    struct thread *thread, *next;
+    HASH_ITER (hh, threads, thread, next) {
+        /* A listing can pass over a live thread while others end. */
+        if (thread->last_scan != scan_count && tgkill(getpid(), thread->id, 0) != 0)
+            forget(thread);
+    }
+}
+
+void threads_scan(void)
+{
+    struct stat status;
+    pthread_mutex_lock(&lock);
+    bool has_changed = stat(TASK_FOLDER, &status) || status.st_nlink != HASH_COUNT(threads) + 2;
+    DIR *folder = has_changed ? opendir(TASK_FOLDER) : NULL;
+    if (folder) {
+        compare_with_kernel(folder);
+        closedir(folder);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void threads_send_wall_signal(void)
+{
+    pid_t process = getpid(), self = gettid();
+    siginfo_t signal = {.si_signo = WALL_SIGNAL, .si_code = SI_QUEUE};
+    pthread_mutex_lock(&lock);
+    for (const struct thread *thread = threads; thread; thread = thread->hh.next) {
+        signal.si_value.sival_int = (int)thread->name;
+        if (thread->id != self)
+            syscall(SYS_rt_tgsigqueueinfo, process, thread->id, WALL_SIGNAL, &signal);
+    }
+    pthread_mutex_unlock(&lock);
+}
