@@ -21,12 +21,15 @@ include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/harness)
 
 find_package(Boost REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive)
 pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc>=2)
 pkg_check_modules(PAPI REQUIRED IMPORTED_TARGET papi)
+pkg_check_modules(PROTOBUF REQUIRED IMPORTED_TARGET libprotobuf-c)
+find_program(PROTOC protoc-c REQUIRED)
 pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54)
 
 # One library per folder, made of the sources directly in it, and linked to the layers below it.
@@ -37,16 +40,27 @@ function(tare_layer name folder)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+add_custom_command(
+  OUTPUT ${generated}/pprof.pb-c.c ${generated}/pprof.pb-c.h
+  COMMAND ${PROTOC} --c_out=${generated} -I ${PROJECT_SOURCE_DIR}/harness/base pprof.proto
+  DEPENDS harness/base/pprof.proto)
+add_library(pprof STATIC ${generated}/pprof.pb-c.c)
+target_include_directories(pprof SYSTEM PUBLIC ${generated})
+target_link_libraries(pprof PUBLIC PkgConfig::PROTOBUF)
+
 tare_layer(base harness/base PkgConfig::JANSSON PkgConfig::UV PkgConfig::ARCHIVE m)
 tare_layer(stats harness/stats base Boost::headers)
 tare_layer(placement harness/placement base PkgConfig::HWLOC)
 tare_layer(jvm harness/jvm base)
 tare_layer(jfr collectors/jfr base)
 tare_layer(gclog collectors/gclog base)
-tare_layer(collectors collectors jfr gclog PkgConfig::PAPI)
+tare_layer(profile collectors/profile jfr pprof)
+tare_layer(collectors collectors profile gclog PkgConfig::PAPI)
 tare_layer(measure harness/measure jvm placement collectors stats)
 tare_layer(script harness/script measure PkgConfig::LUA)
-tare_layer(reports reports stats)
+tare_layer(reports reports stats pprof ZLIB::ZLIB)
 tare_layer(cli harness/cli script reports)
 
 add_executable(tare harness/cli/main.c)

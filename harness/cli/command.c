@@ -18,7 +18,8 @@ static const struct option_spec *find_option(const struct command *command, cons
     const struct option_spec *found = NULL;
     for (const struct option_spec *option = command->options; option->name; option++) {
         words_take(&known, text_format("--%s", option->name));
-        if (strcmp(known.items[known.count - 1], typed) == 0)
+        if (strcmp(known.items[known.count - 1], typed) == 0 ||
+            (option->letter && typed[1] == option->letter && !typed[2]))
             found = option;
     }
     words_add(&known, "--help");
@@ -98,7 +99,9 @@ void command_print_help(const struct command *command, FILE *out)
     fprintf(out, "%s\n\nUsage: tare %s [options] %s\n\nOptions:\n", command->summary, command->name,
             command->operands);
     for (const struct option_spec *option = command->options; option->name; option++) {
-        char *form = text_format("--%s %s", option->name, option->value ? option->value : "");
+        char *form = text_format("%.*s--%s %s", option->letter ? 4 : 0,
+                                 (char[]){'-', option->letter, ',', ' '}, option->name,
+                                 option->value ? option->value : "");
         fprintf(out, "  %-26s %s\n", form, option->help);
         free(form);
     }

@@ -19,6 +19,7 @@ struct option_spec {
     size_t offset;     /* of its field in the command's settings */
     const char *value; /* how the help shows its value */
     const char *help;
+    char letter; /* of its short form, if it has one */
 };
 
 struct arguments {

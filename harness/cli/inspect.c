@@ -2,6 +2,7 @@
  * the others, and what could be read is printed before the error. */
 #include <stdlib.h>
 
+#include "base/document.h"
 #include "base/units.h"
 #include "cli/command.h"
 #include "collectors/gclog/summary.h"
@@ -10,6 +11,9 @@
 #include "collectors/jfr/reader.h"
 #include "collectors/jfr/selection.h"
 #include "collectors/jfr/summary.h"
+#include "collectors/profile/journal_lines.h"
+#include "collectors/profile/pprof_file.h"
+#include "reports/snapshot.h"
 
 #define COLLECTION_EVENT "jdk.GarbageCollection"
 
@@ -36,6 +40,7 @@ struct inspection {
     struct jfr_summary *recordings; /* NULL when events or stacks are asked for */
     struct jfr_fold *fold;          /* NULL unless stacks are */
     struct gclog_summary *logs;     /* NULL until a log is read */
+    json_t *profile;                /* the summary of a pprof file, or NULL */
     size_t chunks;
     struct words notes;   /* on gaps in recordings, and files passed over */
     struct error failure; /* the first */
@@ -71,6 +76,19 @@ static void pass_over(struct inspection *inspection, const struct input *input, 
         words_take(&inspection->notes, text_format("%s %s", input_name(input), why));
 }
 
+static bool add_profile(struct inspection *inspection, struct input *input, struct error *err)
+{
+    if (inspection->profile || !inspection->recordings)
+        return error_input(err,
+                           "%s is a pprof profile, which has no events and is summarised on its "
+                           "own; tare snapshot shows its stacks",
+                           input_name(input));
+    Pprof__Profile *file = pprof_load(input, err);
+    inspection->profile = file ? pprof_summarise(file) : NULL;
+    pprof__profile__free_unpacked(file, NULL);
+    return inspection->profile != NULL;
+}
+
 static bool add_member(struct inspection *inspection, struct input *input, struct error *err)
 {
     const unsigned char *head;
@@ -79,6 +97,11 @@ static bool add_member(struct inspection *inspection, struct input *input, struc
         return false;
     if (jfr_recognises(head, size))
         return jfr_read(input, add_chunk, inspection, &inspection->notes, err);
+    if (pprof_recognises(head, size))
+        return add_profile(inspection, input, err);
+    if (size > strlen(JOURNAL_MAGIC) && memcmp(head, JOURNAL_MAGIC, strlen(JOURNAL_MAGIC)) == 0)
+        return error_input(err, "%s is from tare's agent; read it with tare snapshot",
+                           input_name(input));
     /* A program can print more than is peeked at before its first collection. */
     if (gclog_recognises(head, size) || (size == INPUT_PEEK_BYTES && !memchr(head, 0, size)))
         return add_log(inspection, input, err);
@@ -145,12 +168,24 @@ static void print_summaries(json_t *recordings, json_t *logs, bool as_json)
         gclog_summary_print(logs, stdout);
 }
 
+static void print_profile(struct inspection *inspection, bool is_alone, bool as_json)
+{
+    if (!is_alone)
+        words_add(&inspection->notes, "a pprof profile was passed over; inspect it on its own");
+    else if (as_json)
+        document_print(inspection->profile, stdout);
+    else
+        snapshot_print_pprof_summary(inspection->profile, stdout);
+}
+
 static void report(struct inspection *inspection, bool as_json)
 {
     struct error *failure = &inspection->failure;
     struct words *notes = &inspection->notes;
     json_t *logs = finish_logs(inspection), *recordings = NULL;
     bool read_any = logs || inspection->chunks;
+    if (inspection->profile)
+        print_profile(inspection, !read_any, as_json);
     if (inspection->recordings) {
         struct words gaps = {0};
         words_extend(&gaps, notes);
@@ -168,7 +203,7 @@ static void report(struct inspection *inspection, bool as_json)
 
     size_t first_note = 0;
     if (!failure->message[0]) {
-        if (!read_any)
+        if (!read_any && !inspection->profile)
             error_write(failure, EXIT_BAD_INPUT, "%s",
                         notes->count ? notes->items[first_note++] : "the archive holds no files");
         else if (inspection->fold && !inspection->chunks)
@@ -224,13 +259,14 @@ static enum exit_code run(const struct arguments *arguments, struct error *err)
         jfr_fold_destroy(inspection.fold);
     jfr_selection_release(&inspection.selection);
     words_release(&inspection.notes);
+    json_decref(inspection.profile);
     *err = inspection.failure;
     return err->code;
 }
 
 const struct command inspect_command = {
     .name = "inspect",
-    .summary = "Summarise JFR recordings and GC logs, or stream their events",
+    .summary = "Summarise JFR recordings, GC logs or a pprof profile, or stream their events",
     .operands = "FILE...",
     .example = "tare inspect app.jfr --event GarbageCollection",
     .options = options,
