@@ -4,7 +4,7 @@ package tare;
  * Arithmetic that takes a known number of steps and can be checked in a few: a linear congruential
  * generator, whose state after any number of rounds follows by repeated squaring.
  */
-final class Generator {
+public final class Generator {
     // Knuth's MMIX constants.
     private static final long MULTIPLIER = 6364136223846793005L;
     private static final long INCREMENT = 1442695040888963407L;
@@ -14,7 +14,7 @@ final class Generator {
     private long increment = INCREMENT;
     private long state;
 
-    long advance(int rounds) {
+    public long advance(int rounds) {
         long value = state;
         for (int i = 0; i < rounds; i++) {
             value = value * multiplier + increment;
@@ -23,7 +23,7 @@ final class Generator {
         return value;
     }
 
-    void verify(long rounds) {
+    public void verify(long rounds) {
         long expected = 0;
         long times = MULTIPLIER;
         long plus = INCREMENT;

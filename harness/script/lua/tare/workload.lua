@@ -28,6 +28,7 @@ local OWN_JAR = "workloads.jar"
 ---@field shortest_warmup number?
 ---@field longest_warmup number?
 ---@field window number?
+---@field shares table<string, table<string, number>>?
 
 ---@param definition tare.WorkloadDefinition
 ---@return string class_path
@@ -82,7 +83,7 @@ local function resolve(name, chosen, varied)
     name = name, class_path = class_path, parameters = {}, arguments = {}, given = {}, varied = {},
   }
   for _, key in ipairs { "class", "operation", "tally", "fewest_cores", "allocates", "paces_tally",
-    "heap", "shortest_warmup", "longest_warmup", "window" } do
+    "heap", "shortest_warmup", "longest_warmup", "window", "shares" } do
     out[key] = definition[key]
   end
   local arguments = {}
