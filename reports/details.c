@@ -7,6 +7,7 @@
 #include "base/document.h"
 #include "base/memory.h"
 #include "reports/grid.h"
+#include "reports/sampling.h"
 #include "reports/wording.h"
 
 typedef struct short_text formatter(double);
@@ -41,6 +42,8 @@ static const struct row {
     {"gc_pause_seconds", "GC pauses per window", units_seconds},
     {"gc_worst_pause_seconds", "worst pause per window", units_seconds},
     {"context_switches_per_second", "context switches per second", units_count},
+    {"samples_per_second", "samples per second", units_count},
+    {"samples_due_per_second", "samples due per second", units_count},
     {"recording_bytes", "recording", units_bytes},
     {"recording_bytes_per_second", "recorded per second", units_bytes},
 };
@@ -231,6 +234,7 @@ void details_print_caveats(const json_t *comparison, const char *indent, FILE *o
         return;
     }
     print_fixed_cost(comparison, indent, out);
+    sampling_print_findings(comparison, indent, out);
     const json_t *warnings = json_object_get(comparison, "warnings");
     for (size_t i = 0; i < json_array_size(warnings); i++)
         print_lines(indent, "warning: ", json_string_value(json_array_get(warnings, i)), out);

@@ -1,5 +1,6 @@
 #include "collectors/jfr/count.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "collectors/jfr/reader.h"
@@ -18,6 +19,25 @@ void jfr_add_count(json_t *counts, const char *name, uint64_t more)
         json_object_set_new(counts, name, json_integer(before + (json_int_t)more));
 }
 
+/* For a thread that has not moved, async-profiler writes one event for a span of many samples. */
+static uint64_t count_inside(const struct window *window, const struct jfr_event *event)
+{
+    struct jfr_value value = jfr_event_value(event);
+    int64_t start_ns, span_ns = 0;
+    if (!jfr_nanoseconds(jfr_get(value, "startTime"), &start_ns))
+        return 0;
+    bool starts_inside = start_ns >= window->from_epoch_ns && start_ns < window->to_epoch_ns;
+    if (strcmp(event->type->name, "profiler.WallClockSample") != 0)
+        return starts_inside;
+    uint32_t samples = (uint32_t)jfr_integer(jfr_get(value, "samples"));
+    if (!jfr_nanoseconds(jfr_get(value, "timeSpan"), &span_ns) || span_ns <= 0 || samples < 2)
+        return starts_inside ? samples : 0;
+    double step_ns = (double)span_ns / (samples - 1);
+    double first = fmax(0, ceil(((double)window->from_epoch_ns - (double)start_ns) / step_ns));
+    double end = fmin(samples, ceil(((double)window->to_epoch_ns - (double)start_ns) / step_ns));
+    return end > first ? (uint64_t)(end - first) : 0;
+}
+
 static bool count_chunk(struct jfr_chunk *chunk, void *context, struct error *err)
 {
     struct window *window = context;
@@ -25,12 +45,8 @@ static bool count_chunk(struct jfr_chunk *chunk, void *context, struct error *er
     uint64_t *inside = memory_new(metadata->type_count, sizeof *inside);
     for (size_t i = 0; i < metadata->type_count; i++)
         metadata->types[i].wanted = true;
-    for (struct jfr_event event; jfr_next_event(chunk, &event);) {
-        int64_t start_ns;
-        if (jfr_nanoseconds(jfr_get(jfr_event_value(&event), "startTime"), &start_ns))
-            inside[event.type->index] +=
-                start_ns >= window->from_epoch_ns && start_ns < window->to_epoch_ns;
-    }
+    for (struct jfr_event event; jfr_next_event(chunk, &event);)
+        inside[event.type->index] += count_inside(window, &event);
     for (size_t i = 0; i < metadata->type_count; i++)
         jfr_add_count(window->counts, metadata->types[i].name, inside[i]);
     free(inside);

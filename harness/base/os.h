@@ -31,6 +31,9 @@ int os_memory_file(struct error *err);
 /* The path by which a child opens the file that it was given as `shared_fd`. */
 extern const char *const os_shared_file_path;
 
+/* A path by which a child reaches what this process has open. The caller frees it. */
+char *os_descriptor_path(int fd);
+
 /* Idle time since boot, in steps of 10 ms; -1 if unknown. */
 int64_t os_cpu_idle_ns(unsigned cpu);
 

@@ -77,6 +77,11 @@ void os_prefer_prompt_wakeups(void)
     syscall(SYS_sched_setattr, 0, &attributes, 0);
 }
 
+char *os_descriptor_path(int fd)
+{
+    return text_format("/proc/%d/fd/%d", getpid(), fd);
+}
+
 int os_memory_file(struct error *err)
 {
     int fd = memfd_create("tare", MFD_CLOEXEC);

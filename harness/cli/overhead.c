@@ -4,10 +4,10 @@
 
 struct settings {
     struct measuring_settings measuring;
-    struct words workloads, set, profilers, jdks, gcs, counters;
+    struct words workloads, set, profilers, intervals, jdks, gcs, counters;
     const char *flags, *evidence, *baseline, *baseline_flags, *jvm_flags, *heap;
     const char *budget, *schedule, *cores, *name;
-    bool details, json;
+    bool attach, details, json;
 };
 
 #define AT(field) offsetof(struct settings, field)
@@ -16,6 +16,9 @@ static const struct option_spec options[] = {
     {"workload", OPTION_LIST, AT(workloads), "NAME", "what to run (alloc-storm); may repeat"},
     {"set", OPTION_LIST, AT(set), "KEY=VALUE", "change a workload's parameter; may repeat"},
     {"profiler", OPTION_LIST, AT(profilers), "NAME", "what to weigh (jfr); may repeat"},
+    {"interval", OPTION_LIST, AT(intervals), "TIME|SIZE",
+     "between samples; several make a cost curve"},
+    {"attach", OPTION_SWITCH, AT(attach), NULL, "start the profiler in a JVM that is running"},
     {"flags", OPTION_TEXT, AT(flags), "'FLAGS'", "JVM flags or an agent for the profiled side"},
     {"evidence", OPTION_TEXT, AT(evidence), "FILE", "a file that such an agent must write"},
     {"baseline", OPTION_TEXT, AT(baseline), "NAME", "a profiler for the other side (none)"},
@@ -48,6 +51,8 @@ static bool load_plan(const struct arguments *arguments, struct plan *plan, stru
         {"set", .list = &settings->set},
         {"command", .list = &arguments->after_dashes},
         {"profiler", .list = &settings->profilers},
+        {"interval", .list = &settings->intervals},
+        {"attach", .is_true = settings->attach},
         {"flags", .text = settings->flags},
         {"evidence", .text = settings->evidence},
         {"baseline", .text = settings->baseline},

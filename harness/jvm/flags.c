@@ -125,13 +125,18 @@ void flags_add(const struct jvm_settings *settings, const struct words *users, s
     words_add(out, "-XX:ErrorFile=" FOLDER_PLACEHOLDER "/crash.log");
 }
 
-char *flags_fill_folder(const char *flag, const char *folder)
+char *flags_fill(const char *flag, const char *placeholder, const char *value)
 {
-    const char *at = strstr(flag, FOLDER_PLACEHOLDER);
+    const char *at = strstr(flag, placeholder);
     if (!at)
         return text_copy(flag);
-    char *rest = flags_fill_folder(at + strlen(FOLDER_PLACEHOLDER), folder);
-    char *filled = text_format("%.*s%s%s", (int)(at - flag), flag, folder, rest);
+    char *rest = flags_fill(at + strlen(placeholder), placeholder, value);
+    char *filled = text_format("%.*s%s%s", (int)(at - flag), flag, value, rest);
     free(rest);
     return filled;
+}
+
+char *flags_fill_folder(const char *flag, const char *folder)
+{
+    return flags_fill(flag, FOLDER_PLACEHOLDER, folder);
 }

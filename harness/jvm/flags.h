@@ -5,6 +5,8 @@
 
 /* Stands for the launch's own folder in any flag. */
 #define FOLDER_PLACEHOLDER "{dir}"
+/* The same folder, by a path with no comma, space or quote, for options that have no escapes. */
+#define PLAIN_FOLDER_PLACEHOLDER "{plain_dir}"
 #define GC_LOG_NAME "gc.log"
 
 void flags_list_gcs(struct words *names);
@@ -28,3 +30,4 @@ struct jvm_settings {
 void flags_add(const struct jvm_settings *settings, const struct words *users, struct words *out);
 /* The caller frees it. */
 char *flags_fill_folder(const char *flag, const char *folder);
+char *flags_fill(const char *flag, const char *placeholder, const char *value);

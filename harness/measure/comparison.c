@@ -88,7 +88,7 @@ static const char *doubt_about_warmup(const struct outcome *outcome,
 {
     if (pairs_look_unsettled(outcome->pairs, plan))
         return "pairs disagreed far more than their windows explain";
-    bool adds_something = plan->profilers[SIDE_PROFILED].evidence != EVIDENCE_NOTHING;
+    bool adds_something = plan->profilers[SIDE_PROFILED].adds_something;
     if (adds_something && outcome->assessment.verdict == VERDICT_FASTER &&
         json_array_size(outcome->pairs) >= FEWEST_PAIRS_TO_STOP_EARLY)
         return "the profiled side came out faster";

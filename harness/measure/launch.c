@@ -11,6 +11,7 @@
 #include "base/memory.h"
 #include "base/units.h"
 #include "jvm/flags.h"
+#include "measure/accuracy.h"
 
 #define LAST_OUTPUT_LINES 20
 
@@ -32,38 +33,68 @@ static void add_program(const struct workload_plan *workload, enum program progr
     words_extend(argv, &workload->arguments);
 }
 
+char *launch_fill(const struct launch *launch, const char *text)
+{
+    char *plain_folder = os_descriptor_path(launch->folder_fd);
+    char *half = flags_fill(text, PLAIN_FOLDER_PLACEHOLDER, plain_folder);
+    char *filled = flags_fill_folder(half, launch->folder);
+    free(plain_folder);
+    free(half);
+    return filled;
+}
+
 static void build_command_line(struct launch *launch, enum program program)
 {
     struct words flags = {0}, users = {0};
     plan_side_flags(launch->plan, launch->side, &flags, &users);
     words_extend(&flags, &users);
+    const struct words *environment = &launch->plan->profilers[launch->side].environment;
+    if (environment->count)
+        words_add(&launch->argv, "env");
+    for (size_t i = 0; i < environment->count; i++)
+        words_take(&launch->argv, launch_fill(launch, environment->items[i]));
     words_add(&launch->argv, launch->plan->jdk->java);
     for (size_t i = 0; i < flags.count; i++)
-        words_take(&launch->argv, flags_fill_folder(flags.items[i], launch->folder));
+        words_take(&launch->argv, launch_fill(launch, flags.items[i]));
     add_program(&launch->plan->workload, program, &launch->argv);
     words_release(&flags);
     words_release(&users);
 }
 
-static bool save_command_line(const struct launch *launch, struct error *err)
+static bool save_text(const struct launch *launch, const char *name, const char *text,
+                      struct error *err)
 {
-    char *path = text_format("%s/command.txt", launch->folder), *line = words_quote(&launch->argv);
+    char *path = text_format("%s/%s", launch->folder, name);
     FILE *file = fopen(path, "we");
-    bool ok = file && fprintf(file, "%s\n", line) > 0;
+    bool ok = file && fprintf(file, "%s\n", text) > 0;
     if ((file && fclose(file) != 0) || !ok)
         ok = error_set(err, "cannot write %s: %m", path);
     free(path);
+    return ok;
+}
+
+static bool prepare_folder(struct launch *launch, enum program program, struct error *err)
+{
+    if (!files_make_folder(launch->folder, err))
+        return false;
+    launch->folder_fd = open(launch->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    build_command_line(launch, program);
+    char *line = words_quote(&launch->argv);
+    bool ok = save_text(launch, "command.txt", line, err);
     free(line);
+    const char *name;
+    json_t *text;
+    json_object_foreach (launch->plan->profilers[launch->side].files, name, text)
+        ok = ok && save_text(launch, name, json_string_value(text), err);
     return ok;
 }
 
 static struct subject subject_of(const struct launch *launch)
 {
-    enum evidence_kind kind = launch->evidence.kind;
     return (struct subject){
         .pid = launch->process.pid,
         .gc_log = launch->gc_log,
-        .recording = kind == EVIDENCE_TIMES ? NULL : launch->evidence.own.path,
+        .recording = evidence_recording(&launch->evidence),
         .counters = &launch->plan->counters,
         .whole_process = !launch->page,
         .from_epoch_ns = launch->opened.epoch_ns,
@@ -84,8 +115,7 @@ bool launch_create(struct launch *launch, const struct comparison_plan *plan, en
     launch->output_path = text_format("%s/output.txt", launch->folder);
     launch->gc_log = text_format("%s/" GC_LOG_NAME, launch->folder);
     launch->evidence = evidence_watch(&plan->profilers[side], launch->folder);
-    build_command_line(launch, program);
-    if (!files_make_folder(launch->folder, err) || !save_command_line(launch, err))
+    if (!prepare_folder(launch, program, err))
         return false;
     if (!plan_times_whole_process(plan)) {
         launch->page = progress_page_create(plan->workload.threads, err);
@@ -113,6 +143,8 @@ void launch_release(struct launch *launch)
     progress_page_destroy(launch->page);
     evidence_release(&launch->evidence);
     words_release(&launch->argv);
+    if (launch->folder_fd > 0)
+        close(launch->folder_fd);
     free(launch->folder);
     free(launch->output_path);
     free(launch->gc_log);
@@ -184,18 +216,21 @@ static void add_own_readings(const struct launch *launch, const struct subject *
 json_t *launch_record(struct launch *launch, struct error *err)
 {
     struct subject subject = subject_of(launch);
-    json_t *evidence = evidence_check(&launch->evidence, launch->output_path, subject.from_epoch_ns,
-                                      subject.to_epoch_ns, err);
-    if (!evidence) {
+    json_t *record =
+        json_pack("{so so sf sf sf s{}}", "folder", document_text(launch->folder), "recording",
+                  document_text(subject.recording), "window_seconds", subject.seconds,
+                  "window_start_epoch_seconds", (double)subject.from_epoch_ns / NS_PER_SECOND,
+                  "operations", subject.operations, "readings");
+    bool ok =
+        evidence_check(&launch->evidence, &subject, launch->output_path, record, err) ||
         error_context(err, "no proof that %s ran", launch->plan->profilers[launch->side].name);
-        launch_blame(launch, err);
-        return NULL;
+    if (ok) {
+        add_own_readings(launch, &subject, record);
+        observation_finish(launch->observation, &subject, record);
     }
-    json_t *record = json_pack("{so sf sf sf so s{}}", "folder", document_text(launch->folder),
-                               "window_seconds", subject.seconds, "window_start_epoch_seconds",
-                               (double)subject.from_epoch_ns / NS_PER_SECOND, "operations",
-                               subject.operations, "evidence", evidence, "readings");
-    add_own_readings(launch, &subject, record);
-    observation_finish(launch->observation, &subject, record);
-    return record;
+    if (ok && accuracy_examine(launch->plan, launch->side, launch->folder, &subject, record, err))
+        return record;
+    json_decref(record);
+    launch_blame(launch, err);
+    return NULL;
 }

@@ -15,6 +15,7 @@ struct launch {
     const struct comparison_plan *plan;
     enum side side;
     char *folder, *output_path, *gc_log;
+    int folder_fd;
     struct words argv;
     struct os_process process;
     struct progress_page *page; /* NULL where the whole process is timed */
@@ -35,6 +36,9 @@ bool launch_create(struct launch *launch, const struct comparison_plan *plan, en
                    enum program program, const char *folder, struct error *err);
 /* Ends the JVM if it still runs. Harmless on a zeroed launch. */
 void launch_release(struct launch *launch);
+
+/* A copy with this launch's folder in place of its placeholders. */
+char *launch_fill(const struct launch *launch, const char *text);
 
 struct mark launch_mark(const struct launch *launch);
 

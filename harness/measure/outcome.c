@@ -5,6 +5,8 @@
 
 #include "base/document.h"
 #include "base/memory.h"
+#include "measure/accuracy.h"
+#include "measure/curves.h"
 #include "measure/evidence.h"
 #include "measure/pairs.h"
 #include "measure/warnings.h"
@@ -31,12 +33,6 @@ static void put(json_t *object, const char *key, json_t *value)
     json_object_set_new(object, key, value);
 }
 
-static json_t *describe_interval(struct interval interval)
-{
-    return json_pack("{so so so}", "estimate", document_number(interval.estimate), "low",
-                     document_number(interval.low), "high", document_number(interval.high));
-}
-
 static json_t *unavailable(const char *because)
 {
     return json_pack("{so}", "unavailable", document_text(because));
@@ -44,8 +40,9 @@ static json_t *unavailable(const char *because)
 
 static json_t *describe_field(const json_t *pairs, const char *field)
 {
-    return json_array_size(pairs) < FEWEST_PAIRS ? unavailable("an interval needs two pairs")
-                                                 : describe_interval(pairs_interval(pairs, field));
+    return json_array_size(pairs) < FEWEST_PAIRS
+               ? unavailable("an interval needs two pairs")
+               : pairs_interval_json(pairs_interval(pairs, field));
 }
 
 static json_t *launch_field(const json_t *pair, enum side side, const char *field)
@@ -77,13 +74,13 @@ static json_t *describe_reading(const json_t *pairs, const char *name)
         values[side] = pairs_reading_column(pairs, side, name);
         put(reading, side_names[side],
             because ? unavailable(because)
-                    : describe_interval(interval_of_mean(values[side], count, PLAIN_ALPHA)));
+                    : pairs_interval_json(interval_of_mean(values[side], count, PLAIN_ALPHA)));
     }
     for (size_t i = 0; i < count; i++)
         values[SIDE_PROFILED][i] -= values[SIDE_BASELINE][i];
     put(reading, "difference",
         missing ? unavailable(missing)
-                : describe_interval(interval_of_mean(values[SIDE_PROFILED], count, PLAIN_ALPHA)));
+                : pairs_interval_json(interval_of_mean(values[SIDE_PROFILED], count, PLAIN_ALPHA)));
     free(values[SIDE_BASELINE]);
     free(values[SIDE_PROFILED]);
     return reading;
@@ -116,6 +113,10 @@ static json_t *describe_evidence(const json_t *pairs, const struct comparison_pl
     json_t *counts = total_counts(pairs, side, "evidence");
     json_t *evidence = evidence_summarise(&plan->profilers[side], counts);
     json_decref(counts);
+    const json_t *first = json_array_get(pairs, 0);
+    json_object_set(evidence, "sampler", launch_field(first, side, "sampler"));
+    if (launch_field(first, side, "lost_samples"))
+        put(evidence, "lost_samples", total_counts(pairs, side, "lost_samples"));
     return evidence;
 }
 
@@ -167,7 +168,7 @@ static void add_answer(json_t *entry, const struct outcome *outcome,
     put(entry, "pairs", json_integer((json_int_t)json_array_size(outcome->pairs)));
     put(entry, "seconds", json_real(outcome->seconds));
     put(entry, "overhead",
-        describe_interval(invalid ? (struct interval){NAN, NAN, NAN} : assessment->overhead));
+        pairs_interval_json(invalid ? (struct interval){NAN, NAN, NAN} : assessment->overhead));
     put(entry, "evidence", describe_evidence(outcome->pairs, plan, SIDE_PROFILED));
     put(entry, "verdict", json_string(invalid ? "invalid" : verdict_names[assessment->verdict]));
     if (!isnan(plan->rule.budget)) {
@@ -202,6 +203,18 @@ static void add_steady_figures(json_t *entry, const json_t *pairs,
                       document_number(pairs_swap_bias(pairs, plan))));
 }
 
+static void add_sampling(json_t *entry, const json_t *pairs, const struct comparison_plan *plan)
+{
+    const struct profiler_plan *profiler = &plan->profilers[SIDE_PROFILED];
+    if (profiler->interval)
+        put(entry, "interval", document_text(profiler->interval));
+    if (plan->curve)
+        put(entry, "curve", document_text(plan->curve));
+    if (profiler->profile_count == 1 && profiler->profiles[0].kind == PROFILE_THREADS)
+        put(entry, "cost_per_capture_seconds", curves_cost_of_each(entry));
+    put(entry, "accuracy", accuracy_summarise(pairs, plan, SIDE_PROFILED));
+}
+
 json_t *outcome_describe(const struct outcome *outcome, const struct comparison_plan *plan)
 {
     const json_t *pairs = outcome->pairs;
@@ -216,9 +229,10 @@ json_t *outcome_describe(const struct outcome *outcome, const struct comparison_
             unavailable(document_get_text(outcome->fixed_cost_failure, "reason")));
     else
         put(entry, "fixed_cost_seconds", describe_field(outcome->fixed_costs, "seconds"));
-    if (plan->profilers[SIDE_BASELINE].evidence != EVIDENCE_NOTHING)
+    if (plan->profilers[SIDE_BASELINE].adds_something)
         put(entry, "baseline_evidence", describe_evidence(pairs, plan, SIDE_BASELINE));
     put(entry, "readings", describe_readings(pairs));
+    add_sampling(entry, pairs, plan);
     json_object_set(entry, "counters",
                     launch_field(json_array_get(pairs, 0), SIDE_PROFILED, "counters"));
     put(entry, "gc_causes",

@@ -56,6 +56,12 @@ struct interval pairs_interval(const json_t *pairs, const char *field)
     return interval;
 }
 
+json_t *pairs_interval_json(struct interval interval)
+{
+    return json_pack("{so so so}", "estimate", document_number(interval.estimate), "low",
+                     document_number(interval.low), "high", document_number(interval.high));
+}
+
 double pairs_foreign_share(const json_t *pairs)
 {
     return 1 - pairs_mean(pairs, "idle_share") -
@@ -98,7 +104,7 @@ double pairs_swap_bias(const json_t *pairs, const struct comparison_plan *plan)
         return is_clear ? mean.estimate : 0;
     /* Levelling is wrong only if the side that got less CPU time lost it to its own profiler. */
     enum side poorer = mean.estimate > 0 ? SIDE_PROFILED : SIDE_BASELINE;
-    return plan->profilers[poorer].evidence == EVIDENCE_NOTHING ? 0 : -mean.estimate;
+    return plan->profilers[poorer].adds_something ? -mean.estimate : 0;
 }
 
 struct assessment pairs_assess(const json_t *pairs, const struct comparison_plan *plan,

@@ -62,7 +62,7 @@ static bool resolve_gc(struct comparison_plan *plan, struct error *err)
                            plan->gc, selected);
     if (!plan->gc)
         plan->gc = text_copy(selected ? selected : flags_default_gc(plan->jdk));
-    if (!flags_gc_exists(plan->jdk, plan->gc))
+    if (!plan->skip_reason && !flags_gc_exists(plan->jdk, plan->gc))
         plan->skip_reason = text_format("JDK %s has no %s GC", plan->jdk->version, plan->gc);
     return true;
 }
@@ -149,20 +149,18 @@ static void release_comparison(struct comparison_plan *plan)
     char *texts[] = {
         plan->name,           plan->origin,          plan->wanted_jdk, plan->gc,
         plan->skip_reason,    plan->schedule_reason, workload->name,   workload->class_path,
-        workload->class_name, workload->operation,   workload->tally,  plan->variant};
+        workload->class_name, workload->operation,   workload->tally,  plan->variant,
+        plan->curve};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         free(texts[i]);
     json_decref(workload->parameters);
+    json_decref(workload->shares);
     words_release(&workload->command);
     words_release(&workload->arguments);
     words_release(&plan->jvm_flags);
     words_release(&plan->counters);
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        free(plan->profilers[side].name);
-        free(plan->profilers[side].evidence_file);
-        free(plan->profilers[side].required_file);
-        words_release(&plan->profilers[side].flags);
-    }
+    for (int side = 0; side < SIDE_COUNT; side++)
+        profiler_plan_release(&plan->profilers[side]);
 }
 
 void plan_release(struct plan *plan)
@@ -171,5 +169,8 @@ void plan_release(struct plan *plan)
         release_comparison(&plan->comparisons[i]);
     free(plan->comparisons);
     jdks_release(&plan->jdks);
+    for (size_t i = 0; i < plan->script_count; i++)
+        plan->close_script(plan->scripts[i]);
+    free(plan->scripts);
     *plan = (struct plan){0};
 }

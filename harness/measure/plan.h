@@ -5,25 +5,9 @@
 #include <jansson.h>
 
 #include "jvm/jdk.h"
+#include "measure/profiler_plan.h"
 #include "placement/placement.h"
 #include "stats/stopping.h"
-
-enum evidence_kind {
-    EVIDENCE_NOTHING, /* nothing was added */
-    EVIDENCE_FLAGS,   /* the JVM took them */
-    EVIDENCE_FILE,    /* the launch wrote it; a JFR recording is also read */
-    EVIDENCE_JFR,     /* events inside the window */
-    EVIDENCE_TIMES,   /* lines of nanoseconds since the epoch, inside the window */
-};
-
-struct profiler_plan {
-    char *name;
-    struct words flags;
-    enum evidence_kind evidence;
-    char *evidence_file;
-    char *required_file;   /* the user's --evidence, where the profiler has evidence of its own */
-    double period_seconds; /* of its periodic work; 0 for none */
-};
 
 struct workload_plan {
     char *name;
@@ -33,6 +17,7 @@ struct workload_plan {
     struct words arguments;
     char *operation; /* what one is */
     char *tally;     /* the name of its second count, or NULL */
+    json_t *shares;  /* by type of profile and method, where they are known */
     int threads, fewest_cores;
     bool allocates;
     double paced_rate; /* 0 if it runs flat out */
@@ -56,6 +41,7 @@ struct comparison_plan {
     char *name;
     char *variant; /* the settings that set it apart, or NULL */
     char *origin;  /* "file:line", or NULL for the command line */
+    char *curve;   /* the name shared by those that differ only in their interval, or NULL */
     struct workload_plan workload;
     struct profiler_plan profilers[SIDE_COUNT];
     char *wanted_jdk; /* NULL for the default */
@@ -71,13 +57,17 @@ struct comparison_plan {
     /* Set by plan_resolve: */
     struct jdk *jdk;
     char *schedule_reason;
-    char *skip_reason; /* NULL if it can run */
+    char *skip_reason; /* NULL if it can run; the script may have set it already */
 };
 
 struct plan {
     struct comparison_plan *comparisons;
     size_t count;
     struct jdks jdks;
+    /* The states of the scripts whose functions it calls. */
+    void **scripts;
+    size_t script_count;
+    void (*close_script)(void *script);
 };
 
 /* Chooses each comparison's JDK, GC, cores and schedule. Fails if none of them can run. */

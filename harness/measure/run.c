@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "base/os.h"
 #include "base/units.h"
+#include "measure/curves.h"
 #include "measure/outcome.h"
 #include "measure/run_folder.h"
 
@@ -137,6 +138,7 @@ static bool measure_all(struct run *run, const struct plan *plan, const struct r
         else
             ok = measure_one(run, &plan->comparisons[measured++], placement, err);
     }
+    json_object_set_new(run->result, "curves", curves_of(run->comparisons));
     json_object_set_new(run->result, "state",
                         json_string(ok && !os_interrupted() ? "complete" : "interrupted"));
     return ok && save(run, err);

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/units.h"
 #include "collectors/thread_roles.h"
+#include "measure/attach.h"
 #include "stats/settling.h"
 
 #define SAMPLE_SECONDS 0.2
@@ -75,6 +76,9 @@ bool warm_up(struct stage *stage, int64_t fewest_operations, struct warmup *out,
         return false;
     for (int i = 0; i < stage->count; i++)
         os_process_send_byte(&stage->launches[i]->process);
+    for (int i = 0; i < stage->count; i++)
+        if (!attach_profiler(stage, stage->launches[i], err))
+            return false;
     int64_t began_ns = os_monotonic_ns();
     if (!run_until_steady(stage, began_ns, &out->settled, err))
         return false;

@@ -30,7 +30,7 @@ static void check_warmup(json_t *list, const struct outcome *outcome,
     if (pairs_look_unsettled(outcome->pairs, plan))
         warn(list, "pairs disagree far more than their windows explain; try a longer warm-up");
     if (outcome->assessment.verdict == VERDICT_FASTER && !outcome->lengthened_because &&
-        plan->profilers[SIDE_PROFILED].evidence != EVIDENCE_NOTHING)
+        plan->profilers[SIDE_PROFILED].adds_something)
         warn(list, "a JVM that has not settled can look faster; confirm with a longer warm-up");
 }
 

@@ -27,22 +27,60 @@ static struct words words_of(const json_t *table, const char *key)
     return words;
 }
 
-static struct profiler_plan read_profiler(const json_t *table)
+/* Its place among the names; 0 for any other. */
+static int choice_of(const json_t *table, const char *key, const char *const *names, int count)
 {
-    static const char *const kinds[] = {
-        [EVIDENCE_NOTHING] = "nothing", [EVIDENCE_FLAGS] = "flags", [EVIDENCE_FILE] = "file",
-        [EVIDENCE_JFR] = "jfr",         [EVIDENCE_TIMES] = "times",
+    while (--count > 0 && !document_text_is(table, key, names[count]))
+        continue;
+    return count;
+}
+
+static struct proof_plan read_proof(const json_t *table, struct proof_plan counting)
+{
+    static const char *const kinds[] = {"written", "file", "jfr", "times", "journal", "counted"};
+    return (struct proof_plan){
+        .kind = choice_of(table, "kind", kinds, PROOF_KIND_COUNT),
+        .file = text_of(table, "file"),
+        .events = words_of(table, "events"),
+        .is_untimed = truth_of(table, "untimed"),
+        .hint = text_of(table, "hint"),
+        .count = counting.count,
+        .script = counting.script,
+        .counter_number = (size_t)number_or_zero(table, "counter"),
     };
+}
+
+static struct profile_plan read_profile(const json_t *table)
+{
+    static const char *const bases[] = {"", "cpu", "clock", "bytes"};
+    return (struct profile_plan){profile_kind_named(document_get_text(table, "type")),
+                                 text_of(table, "file"), document_get_number(table, "interval"),
+                                 choice_of(table, "basis", bases, SAMPLING_BASIS_COUNT)};
+}
+
+static struct profiler_plan read_profiler(const json_t *table, struct proof_plan counting)
+{
+    const json_t *proofs = json_object_get(table, "proofs");
+    const json_t *profiles = json_object_get(table, "profiles");
     struct profiler_plan profiler = {
         .name = text_of(table, "name"),
+        .adds_something = truth_of(table, "adds_something"),
         .flags = words_of(table, "flags"),
-        .evidence_file = text_of(table, "evidence_file"),
-        .required_file = text_of(table, "required_file"),
+        .environment = words_of(table, "environment"),
+        .files = json_incref(json_object_get(table, "files")),
+        .attach = json_incref(json_object_get(table, "attach")),
+        .proofs = memory_new(json_array_size(proofs) + 1, sizeof(struct proof_plan)),
+        .proof_count = json_array_size(proofs),
+        .profiles = memory_new(json_array_size(profiles) + 1, sizeof(struct profile_plan)),
+        .profile_count = json_array_size(profiles),
+        .snapshot = json_incref(json_object_get(table, "snapshot")),
+        .interval = text_of(table, "interval"),
         .period_seconds = number_or_zero(table, "period"),
     };
-    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
-        if (document_text_is(table, "evidence", kinds[kind]))
-            profiler.evidence = kind;
+    for (size_t i = 0; i < profiler.proof_count; i++)
+        profiler.proofs[i] = read_proof(json_array_get(proofs, i), counting);
+    for (size_t i = 0; i < profiler.profile_count; i++)
+        profiler.profiles[i] = read_profile(json_array_get(profiles, i));
     return profiler;
 }
 
@@ -57,6 +95,7 @@ static struct workload_plan read_workload(const json_t *table)
         .arguments = words_of(table, "arguments"),
         .operation = text_of(table, "operation"),
         .tally = text_of(table, "tally"),
+        .shares = json_incref(json_object_get(table, "shares")),
         .threads = (int)number_or_zero(table, "threads"),
         .fewest_cores = (int)number_or_zero(table, "fewest_cores"),
         .allocates = truth_of(table, "allocates"),
@@ -68,15 +107,18 @@ static struct workload_plan read_workload(const json_t *table)
     };
 }
 
-static struct comparison_plan read_comparison(const json_t *table)
+static struct comparison_plan read_comparison(const json_t *table, struct proof_plan counting)
 {
     return (struct comparison_plan){
         .name = text_of(table, "name"),
         .variant = text_of(table, "variant"),
         .origin = text_of(table, "origin"),
+        .curve = text_of(table, "curve"),
+        .skip_reason = text_of(table, "skip_reason"),
         .workload = read_workload(json_object_get(table, "workload")),
-        .profilers = {[SIDE_BASELINE] = read_profiler(json_object_get(table, "baseline")),
-                      [SIDE_PROFILED] = read_profiler(json_object_get(table, "profiled"))},
+        .profilers = {[SIDE_BASELINE] = read_profiler(json_object_get(table, "baseline"), counting),
+                      [SIDE_PROFILED] =
+                          read_profiler(json_object_get(table, "profiled"), counting)},
         .wanted_jdk = text_of(table, "jdk"),
         .gc = text_of(table, "gc"),
         .heap_bytes = number_or_zero(table, "heap"),
@@ -97,10 +139,11 @@ static struct comparison_plan read_comparison(const json_t *table)
     };
 }
 
-void plan_read(const json_t *comparisons, struct plan *plan)
+void plan_read(const json_t *comparisons, struct proof_plan counting, struct plan *plan)
 {
     for (size_t i = 0; i < json_array_size(comparisons); i++) {
         plan->comparisons = memory_grow(plan->comparisons, plan->count, sizeof *plan->comparisons);
-        plan->comparisons[plan->count++] = read_comparison(json_array_get(comparisons, i));
+        plan->comparisons[plan->count++] =
+            read_comparison(json_array_get(comparisons, i), counting);
     }
 }

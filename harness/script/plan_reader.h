@@ -3,4 +3,5 @@
 
 #include "measure/plan.h"
 
-void plan_read(const json_t *comparisons, struct plan *plan);
+/* Every proof takes its `count` and `script` from `counting`. */
+void plan_read(const json_t *comparisons, struct proof_plan counting, struct plan *plan);

@@ -10,6 +10,7 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/os.h"
+#include "base/units.h"
 #include "script/native.h"
 #include "script/plan_reader.h"
 #include "script/values.h"
@@ -115,16 +116,47 @@ static json_t *call_once(struct call call, struct error *err)
     return result;
 }
 
+static double count_evidence(const struct proof_plan *proof, const char *path,
+                             int64_t from_epoch_ns, int64_t to_epoch_ns, struct error *err)
+{
+    json_t *launch =
+        json_pack("{sI sf sf}", "counter", (json_int_t)proof->counter_number, "from",
+                  (double)from_epoch_ns / NS_PER_SECOND, "to", (double)to_epoch_ns / NS_PER_SECOND);
+    json_t *answer =
+        call_in(proof->script,
+                (struct call){"tare.evidence", "count", .text = path, .argument = launch}, err);
+    double count = answer ? json_number_value(answer) : -1;
+    json_decref(launch);
+    json_decref(answer);
+    return count;
+}
+
+static void close_script(void *lua)
+{
+    lua_close(lua);
+}
+
+/* The plan owns the state from here on. */
+static json_t *load_into(struct plan *plan, lua_State *lua, struct call call, struct error *err)
+{
+    plan->scripts = memory_grow(plan->scripts, plan->script_count, sizeof(void *));
+    plan->scripts[plan->script_count++] = lua;
+    plan->close_script = close_script;
+    json_t *asked = call_in(lua, call, err);
+    plan_read(json_object_get(asked, "comparisons"),
+              (struct proof_plan){.count = count_evidence, .script = lua}, plan);
+    lua_gc(lua, LUA_GCCOLLECT);
+    return asked;
+}
+
 bool script_load_options(const struct script_setting *settings, struct plan *plan,
                          struct error *err)
 {
-    json_t *comparisons =
-        call_once((struct call){LOADER, "load_options", .settings = settings}, err);
-    if (!comparisons)
-        return false;
-    plan_read(comparisons, plan);
-    json_decref(comparisons);
-    return true;
+    json_t *asked = load_into(plan, luaL_newstate(),
+                              (struct call){LOADER, "load_options", .settings = settings}, err);
+    bool loaded = asked != NULL;
+    json_decref(asked);
+    return loaded;
 }
 
 static json_t *run_test(const struct run_test *test, const char *folder, struct error *err)
@@ -164,13 +196,10 @@ bool script_load_scenario(const char *path, const struct script_setting *setting
                           struct plan *plan, struct run_tests *tests, struct error *err)
 {
     lua_State *lua = luaL_newstate();
-    json_t *asked = call_in(
-        lua, (struct call){LOADER, "load_scenario", .text = path, .settings = settings}, err);
-    const json_t *list = json_object_get(asked, "tests");
-    add_tests(lua, list, plan->count, tests);
-    plan_read(json_object_get(asked, "comparisons"), plan);
-    if (!json_array_size(list))
-        lua_close(lua);
+    size_t comparisons_before = plan->count;
+    json_t *asked = load_into(
+        plan, lua, (struct call){LOADER, "load_scenario", .text = path, .settings = settings}, err);
+    add_tests(lua, json_object_get(asked, "tests"), comparisons_before, tests);
     bool loaded = asked != NULL;
     json_decref(asked);
     return loaded;
@@ -178,11 +207,8 @@ bool script_load_scenario(const char *path, const struct script_setting *setting
 
 void script_release_tests(struct run_tests *tests)
 {
-    for (size_t i = 0; i < tests->count; i++) {
-        if (tests->items[i].number == 1)
-            lua_close(tests->items[i].scenario);
+    for (size_t i = 0; i < tests->count; i++)
         free(tests->items[i].name);
-    }
     free(tests->items);
     *tests = (struct run_tests){0};
 }

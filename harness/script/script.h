@@ -1,5 +1,5 @@
 /* The Lua boundary. Scenarios and command lines are checked and expanded by the same Lua code, and
- * come back as plain data: only a scenario with tests keeps its Lua state, to run them. */
+ * come back as plain data: the plan keeps each Lua state only to run tests and count evidence. */
 #pragma once
 
 #include "measure/run.h"

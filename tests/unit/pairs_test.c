@@ -24,7 +24,7 @@ static struct interval overhead_of(struct shares shares)
 {
     struct comparison_plan plan = duet;
     plan.rule = (struct stopping_rule){.budget = NAN, .exact_pairs = 6};
-    plan.profilers[SIDE_PROFILED].evidence = EVIDENCE_FLAGS;
+    plan.profilers[SIDE_PROFILED].adds_something = true;
     json_t *pairs = json_array();
     for (int i = 0; i < 6; i++) {
         double imbalance = shares.imbalance + (i % 2 ? shares.scatter : -shares.scatter);

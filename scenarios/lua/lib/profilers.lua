@@ -1,6 +1,8 @@
--- The shipped profilers. In a flag or a file name, {dir} stands for the launch's own folder.
+-- The shipped profilers that are not a type on an engine; those are in engines/.
 local check = require "tare.check"
+local evidence = require "tare.evidence"
 local native = require "tare.native"
+local start = require "lib.engines.start"
 
 ---@class tare.ProfilerDefinition
 ---@field name string
@@ -8,27 +10,10 @@ local native = require "tare.native"
 ---@field example string? for a name with an argument after its colon
 ---@field takes (fun(argument: string): boolean)?
 ---@field needs string? a file that ships with tare
----@field define fun(argument: string, scenario_folder: string): tare.Profiler
+---@field define fun(argument: string, setting: tare.ProfilerSetting): tare.ProfilerPart
 
 ---@type tare.Quantity
 local DOSE = { unit = "share", least = "0.01%", most = "90%" }
-
----@param name string
----@param settings string
----@return tare.Profiler
-local function jfr(name, settings)
-  return {
-    name = name,
-    flags = {
-      -- Otherwise a JVM that is killed leaves its chunks in the temporary folder.
-      '-XX:FlightRecorderOptions=repository="{dir}"',
-      ('-XX:StartFlightRecording=settings="%s",filename="{dir}/recording.jfr"'):format(settings),
-    },
-    evidence = "jfr",
-    evidence_file = "{dir}/recording.jfr",
-    period = 1,
-  }
-end
 
 ---@type tare.ProfilerDefinition[]
 return {
@@ -36,7 +21,7 @@ return {
     name = "none",
     summary = "Nothing: a JVM against itself, which should come out at 0",
     define = function()
-      return { name = "none", flags = {}, evidence = "nothing" }
+      return {}
     end,
   },
   {
@@ -52,23 +37,22 @@ return {
       return {
         name = ("dose:%g%%"):format(100 * share),
         flags = { ("-agentpath:%s=%g,{dir}/dose.txt"):format(native.shipped("libdose.so"), share) },
-        evidence = "times",
-        evidence_file = "{dir}/dose.txt",
+        proofs = { { kind = "times", file = "{dir}/dose.txt" } },
       }
     end,
   },
   {
     name = "jfr",
     summary = "Flight Recorder with the JDK's default settings",
-    define = function()
-      return jfr("jfr", "default")
+    define = function(_, setting)
+      return start.recorder(setting, "default")
     end,
   },
   {
     name = "jfr:profile",
     summary = "Flight Recorder with the JDK's profiling settings",
-    define = function()
-      return jfr("jfr:profile", "profile")
+    define = function(_, setting)
+      return start.recorder(setting, "profile")
     end,
   },
   {
@@ -77,13 +61,31 @@ return {
     takes = function(argument)
       return argument:lower():find("%.jfc$") ~= nil
     end,
-    define = function(file, scenario_folder)
-      local path = file:sub(1, 1) ~= "/" and native.find_file(scenario_folder .. "/" .. file)
-        or native.find_file(file)
-      if not path then
-        check.fail(file, "cannot read the JFR settings %s; check the path", file)
-      end
-      return jfr("jfr:" .. file, path --[[@as string]])
+    define = function(file, setting)
+      local part = start.recorder(setting, setting.find(file, "the JFR settings"))
+      part.name = "jfr:" .. file
+      return part
+    end,
+  },
+  {
+    name = "otel",
+    summary = "OpenTelemetry's Java agent, which exports only its metrics, to the JVM's output",
+    needs = "otel.jar",
+    define = function()
+      return {
+        flags = {
+          "-javaagent:" .. native.shipped("otel.jar"),
+          -- It exports nothing at exit, so at its usual minute a launch would leave no evidence.
+          "-Dotel.metrics.exporter=logging-otlp", "-Dotel.metric.export.interval=1000",
+          "-Dotel.traces.exporter=none", "-Dotel.logs.exporter=none",
+          -- These would ask a cloud's metadata service about the machine.
+          "-Dotel.resource.providers.aws.enabled=false",
+          "-Dotel.resource.providers.gcp.enabled=false",
+          "-Dotel.resource.providers.azure.enabled=false",
+        },
+        proofs = { evidence.check { lines = "scopeMetrics" } },
+        period = 1,
+      }
     end,
   },
 }

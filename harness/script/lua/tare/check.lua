@@ -18,6 +18,7 @@ local MOST_NAMES_TO_LIST = 8
 ---@param word any
 ---@param format string
 ---@param ... any
+---@return any never
 function check.fail(word, format, ...)
   error({ message = format:format(...), word = word ~= nil and tostring(word) or nil }, 0)
 end
@@ -28,7 +29,7 @@ local function squash(name)
   return (tostring(name):lower():gsub("[-_%s]", ""))
 end
 
----@param map table<string, any>
+---@param map table
 ---@return string[]
 function check.sorted_keys(map)
   local keys = {}
@@ -172,6 +173,22 @@ function check.flags(key, value)
     seen[option or flag] = flag
   end
   return flags
+end
+
+---@param value any a table of variables
+---@return string[] each NAME=VALUE
+function check.environment(value)
+  if value ~= nil and (type(value) ~= "table" or #value > 0) then
+    check.fail("environment", 'environment must be a table of variables, as in { TZ = "UTC" }')
+  end
+  local words = {}
+  for i, name in ipairs(check.sorted_keys(value or {})) do
+    if not name:find("^[%a_][^=]*$") then
+      check.fail("environment", '"%s" cannot be the name of a variable', name)
+    end
+    words[i] = name .. "=" .. (value[name] == "" and "" or check.text(name, value[name]))
+  end
+  return words
 end
 
 return check

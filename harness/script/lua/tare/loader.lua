@@ -16,9 +16,8 @@ local wanted_names
 local asked_for_anything, loaded = false, false
 
 ---Runs the action, giving any problem the file and line in the scenario that called.
----@generic T
----@param action fun(path: string, line: integer): T
----@return T
+---@param action fun(path: string, line: integer): any?
+---@return any
 function loader.at_caller(action)
   local path, line = source.find_caller(scenario_path, 1)
   local ok, result = pcall(action, path, line)
@@ -143,7 +142,9 @@ function loader.load_scenario(path, settings)
   for i, test in ipairs(tests) do
     turns[i] = { name = test.name, comparisons_before = test.comparisons_before }
   end
-  return { comparisons = comparisons, tests = turns }
+  local asked = { comparisons = comparisons, tests = turns }
+  comparisons = {}
+  return asked
 end
 
 ---@param assignments string[] each KEY=VALUE; a key that comes again makes a list
@@ -162,18 +163,18 @@ local function parameters_of(assignments)
 end
 
 ---@param options table<string, any>
----@return table[]
+---@return { comparisons: table[] }
 function loader.load_options(options)
   return with_plain_errors(function()
     options.set = options.set and parameters_of(options.set)
-    return request.expand(options, {}, ".")
+    return { comparisons = request.expand(options, {}, ".") }
   end)
 end
 
 ---@param kind "workloads"|"profilers"
 ---@return table[]
 function loader.list(kind)
-  return require(kind == "workloads" and "tare.workload" or "tare.profiler").list()
+  return require(kind == "workloads" and "tare.workload" or "tare.profiler_listing").list()
 end
 
 return loader

@@ -1,88 +1,267 @@
--- From a profiler as users name it to its flags and evidence.
+-- From a profiler as users write it to its flags and evidence.
 local check = require "tare.check"
 local definitions = require "lib.profilers"
+local engine = require "tare.engine"
+local evidence = require "tare.evidence"
+local listing = require "tare.profiler_listing"
+local matrix = require "tare.matrix"
 local native = require "tare.native"
+local profile_type = require "tare.profile_type"
+local snapshot = require "tare.snapshot"
 
 local profiler = {}
 
----@class tare.Profiler
----@field name string?
----@field flags string[]
----@field evidence "nothing"|"flags"|"file"|"jfr"|"times"
----@field evidence_file string?
----@field required_file string?
----@field period number? seconds between its periodic tasks
+local KEYS = { "name", "flags", "environment", "evidence", "interval", "attach", "snapshot",
+  "library", "options", "period", "type" }
+local LISTS = { "flags", "environment", "attach", "proofs", "profiles" }
 
----@param typed string
----@param folder string where the scenario is
----@return tare.Profiler
-local function by_name(typed, folder)
-  local engine, argument = typed:match("^%s*([^:]-)%s*:%s*(.-)%s*$")
-  local examples = {}
-  for i, definition in ipairs(definitions) do
-    examples[i] = definition.example or definition.name
-    if definition.takes and argument and check.find(engine, { definition.name:match("^[^:]*") })
-      and definition.takes(argument) then
-      return definition.define(argument, folder)
-    elseif not definition.takes and check.find(typed, { definition.name }) then
-      return definition.define("", folder)
+---@class tare.ProfilerPart in its texts, {dir} and {plain_dir} stand for the launch's folder
+---@field name string?
+---@field flags string[]?
+---@field environment string[]? each NAME=VALUE
+---@field attach string[][]? commands for jcmd
+---@field files table<string, string>? for the launch's folder
+---@field proofs tare.EvidenceRule[]?
+---@field profiles table[]?
+---@field period number? seconds between its periodic tasks
+---@field unavailable string?
+
+---@class tare.Profiler: tare.ProfilerPart
+---@field adds_something boolean?
+---@field interval string?
+---@field is_swept boolean?
+---@field snapshot table?
+
+---@class tare.ProfilerPlace
+---@field folder string where the scenario is
+---@field jdk string? as it was asked for
+---@field has_own_command boolean
+
+---@class tare.ProfilerSetting
+---@field major fun(): integer of the JDK, which is looked for only when this is called
+---@field find fun(path: string, what: string): string a user's file
+---@field attach boolean
+---@field snapshot tare.SnapshotConfig?
+---@field library any
+---@field options any
+
+---@type table<table, true>
+local swept = setmetatable({}, { __mode = "k" })
+
+---@param value any
+---@return table<string|integer, any> fields with the text that names it first
+local function fields_of(value)
+  local spec = type(value) == "table" and value or { value }
+  if #spec > 1 then
+    check.fail(spec[2], "a profiler's table takes one name; give each of them its own braces, or "
+      .. 'combine them as in "jfr+async:cpu"')
+  end
+  local fields = check.fields("profiler key", spec, KEYS) --[[@as table]]
+  fields[1] = check.text("profiler", spec[1] == nil and "none" or spec[1])
+  return fields
+end
+
+---@param text string
+---@return boolean
+local function takes_interval(text)
+  return not text:find("[+@]") and select(2, engine.find(text)) ~= nil
+end
+
+---One profiler for each of its intervals.
+---@param values any[]
+---@param intervals any for those that take one and have none of their own
+---@param attach any
+---@return table[]
+function profiler.expand(values, intervals, attach)
+  local list, is_used = {}, false
+  for _, value in ipairs(values) do
+    local fields = fields_of(value)
+    if fields.interval == nil and takes_interval(fields[1]) then
+      fields.interval, is_used = intervals, true
+    end
+    if fields.attach == nil and not check.find(fields[1], { "none" }) then
+      fields.attach = attach
+    end
+    local each = fields.interval == nil and { false } or matrix.values("interval", fields.interval)
+    for _, interval in ipairs(each) do
+      local copy = fields_of(fields)
+      copy.interval = interval or nil
+      list[#list + 1], swept[copy] = copy, #each > 1 or nil
     end
   end
-  check.fail(typed, 'unknown profiler "%s"; did you mean "%s"? (tare list profilers shows them)',
-    typed, native.nearest(examples, typed))
-  return {}
+  if intervals ~= nil and not is_used then
+    check.fail("interval", "interval goes with a profiler of one type, such as async:cpu")
+  end
+  return list
+end
+
+---@param typed string
+---@return tare.ProfilerDefinition? definition
+---@return string? argument
+local function find_definition(typed)
+  local start, argument = typed:match("^([^:]-)%s*:%s*(.-)$")
+  for _, definition in ipairs(definitions) do
+    if definition.takes and argument and check.find(start, { definition.name:match("^[^:]*") })
+      and definition.takes(argument) then
+      return definition, argument
+    elseif not definition.takes and check.find(typed, { definition.name }) then
+      return definition, ""
+    end
+  end
+  return nil
 end
 
 ---@param out tare.Profiler
----@param flags string[]
----@param evidence any
-local function add_flags(out, flags, evidence)
-  if #flags > 0 then
-    out.name = (out.evidence == "nothing" and "" or out.name .. " ") .. table.concat(flags, " ")
-    out.evidence = out.evidence == "nothing" and "flags" or out.evidence
-    table.move(flags, 1, #flags, #out.flags + 1, out.flags)
+---@param part tare.ProfilerPart
+local function merge(out, part)
+  for _, proof in ipairs(part.proofs or {}) do
+    for _, earlier in ipairs(out.proofs) do
+      if proof.kind == earlier.kind and proof.file == earlier.file and not proof.counter then
+        check.fail(nil, "two of these profilers would write %s; keep one", proof.file)
+      end
+    end
   end
-  if evidence == nil then
-    return
-  elseif out.evidence == "nothing" then
+  for _, key in ipairs(LISTS) do
+    table.move(part[key] or {}, 1, #(part[key] or {}), #out[key] + 1, out[key])
+  end
+  for name, text in pairs(part.files or {}) do
+    out.files[name] = text
+  end
+  out.period = math.max(out.period or 0, part.period or 0)
+  out.unavailable = out.unavailable or part.unavailable
+end
+
+---@param out tare.Profiler
+---@param fields table
+---@param setting tare.ProfilerSetting
+local function add_named(out, fields, setting)
+  local names, asked_of = {}, {}
+  -- The path of a .jfc file may hold a plus sign.
+  local text = fields[1]:gsub(":[^:]*%.[jJ][fF][cC]%f[+\0]", function(path)
+    return (path:gsub("%+", "\0"))
+  end)
+  for item in text:gmatch("[^+]+") do
+    local typed = item:gsub("\0", "+"):match("^%s*(.-)%s*$")
+    local definition, argument = find_definition(typed)
+    local plain, interval = typed:match("^([^@]*)@?(.*)$")
+    local of, sampler = engine.find(plain)
+    if definition then
+      local part = definition.define(argument --[[@as string]], setting)
+      names[#names + 1] = part.name or definition.name
+      merge(out, part)
+    elseif of then
+      names[#names + 1] = of.name .. (sampler and ":" .. sampler or "") .. typed:sub(#plain + 1)
+      asked_of[of] = asked_of[of] or {}
+      table.insert(asked_of[of],
+        { sampler = sampler, interval = interval ~= "" and interval or fields.interval })
+    else
+      listing.fail_on_unknown(typed)
+    end
+  end
+  for _, of in ipairs(engine.ALL) do
+    merge(out, asked_of[of] and engine.define(of, asked_of[of], setting) or {})
+  end
+  out.name = names[1] and table.concat(names, "+") or listing.fail_on_unknown(fields[1])
+  out.adds_something = out.name ~= "none"
+  if (fields.library or fields.options) and not out.name:find("async") then
+    check.fail("library", "library and options go with async; give another agent's as flags")
+  end
+end
+
+---@param out tare.Profiler
+---@param part tare.ProfilerPart
+---@param written any how to count its evidence
+local function add_own(out, part, written)
+  local words = { table.unpack(part.environment or {}) }
+  for _, list in ipairs { part.flags, (part.attach or {})[1] } do
+    table.move(list, 1, #list, #words + 1, words)
+  end
+  if words[1] then
+    out.name = (out.adds_something and out.name .. " " or "") .. table.concat(words, " ")
+    out.adds_something = true
+  end
+  local proof = written ~= nil and evidence.check(written) or nil
+  if proof and not out.adds_something then
     check.fail("evidence", "evidence names a file that an agent must write; give its flags too")
-  elseif out.evidence_file then
-    out.required_file = check.text("evidence", evidence)
-  else
-    out.evidence, out.evidence_file = "file", check.text("evidence", evidence)
+  elseif proof and proof.kind == "file" and out.proofs[1] then
+    proof.kind = "written"
   end
+  part.proofs = { proof }
+  merge(out, part)
 end
 
----@param value any a name, or a table with a name, flags and evidence
+---@param fields table
+---@param place tare.ProfilerPlace
+---@return tare.ProfilerSetting
+local function setting_of(fields, place)
+  if fields.attach and place.has_own_command then
+    check.fail("attach", "attach needs a workload, as a command is timed from its start")
+  elseif fields.interval ~= nil and not takes_interval(fields[1]) then
+    check.fail("interval", "interval goes with a profiler of one type; in a combination, write "
+      .. "each one's as in async:cpu@1ms")
+  end
+  return {
+    major = function()
+      return engine.major_of(place.jdk)
+    end,
+    find = function(path, what)
+      return path:sub(1, 1) ~= "/" and native.find_file(place.folder .. "/" .. path)
+        or native.find_file(path)
+        or check.fail(path, "cannot read %s %s; check the path", what, path)
+    end,
+    attach = fields.attach == true, library = fields.library, options = fields.options,
+    snapshot = fields.snapshot ~= nil and snapshot.check(fields.snapshot) or nil,
+  }
+end
+
+---@param out tare.Profiler
+---@param fields table
+---@param config tare.SnapshotConfig?
+local function add_folding(out, fields, config)
+  local last_proof = out.proofs[#out.proofs]
+  if (fields.type ~= nil or config) and not last_proof and not out.unavailable then
+    check.fail("evidence", "type and snapshot need a recording; name the file as evidence")
+  elseif fields.type ~= nil and last_proof then
+    table.insert(out.profiles,
+      { type = profile_type.find(fields.type).name, file = last_proof.file })
+  end
+  local named = {}
+  for i, profile in ipairs(out.profiles) do
+    named[i] = profile.type
+  end
+  local types = config and snapshot.types(config, named) or {}
+  out.snapshot = config and types[1] and { rules = snapshot.rules(config, types) }
+end
+
+---@param value any a name, or a table with the keys that docs/profilers.md lists
 ---@param flags string[] that go on this side whatever the profiler
----@param evidence any
----@param folder string
+---@param shared_evidence any
+---@param place tare.ProfilerPlace
 ---@return tare.Profiler
-function profiler.resolve(value, flags, evidence, folder)
-  local spec = type(value) == "table" and value or { value }
-  if #spec > 1 then
-    check.fail(spec[2], "a profiler's table takes one name; give each of them its own braces")
+function profiler.resolve(value, flags, shared_evidence, place)
+  local fields = fields_of(value)
+  local setting = setting_of(fields, place)
+  ---@type tare.Profiler
+  local out = { flags = {}, environment = {}, attach = {}, proofs = {}, profiles = {}, files = {} }
+  add_named(out, fields, setting)
+  add_own(out, {
+    flags = check.flags("flags", fields.flags),
+    environment = check.environment(fields.environment),
+    attach = fields.attach and not setting.attach
+      and { check.words("attach", fields.attach) } or {},
+    period = fields.period ~= nil and check.quantity("period", fields.period, { unit = "time" })
+      or nil,
+  }, fields.evidence)
+  add_own(out, { flags = flags }, shared_evidence)
+  if setting.attach and not out.attach[1] and not out.unavailable then
+    check.fail("attach", "%s cannot be attached by tare; give attach the arguments of jcmd",
+      out.name)
   end
-  local own = check.fields("profiler key", spec, { "name", "flags", "evidence" })
-  local out = by_name(check.text("profiler", spec[1] == nil and "none" or spec[1]), folder)
-  add_flags(out, check.flags("flags", own.flags), own.evidence)
-  add_flags(out, flags, evidence)
-  out.name = own.name ~= nil and check.text("name", own.name) or out.name
+  add_folding(out, fields, setting.snapshot)
+  out.name = fields.name ~= nil and check.text("name", fields.name) or out.name
+  out.interval = fields.interval ~= nil and check.text("interval", fields.interval) or nil
+  out.is_swept = swept[value]
   return out
-end
-
----@return table[]
-function profiler.list()
-  local list = {}
-  for i, definition in ipairs(definitions) do
-    local path = definition.needs and native.shipped(definition.needs)
-    local missing = path and not native.find_file(path)
-    list[i] = {
-      name = definition.name, summary = definition.summary,
-      reason = missing and path .. " is missing; run ci/build" or nil,
-    }
-  end
-  return list
 end
 
 return profiler

@@ -32,7 +32,7 @@ local FLAG_KEYS = { flags = true, baseline_flags = true, jvm_flags = true }
 -- These have columns of their own, so a comparison's name need not tell them apart.
 local COLUMNS = { workload = true, profiler = true, flags = true, gc = true, cores = true }
 local KEYS = { "name", "workloads", "profilers", "jvm", "set", "command", "counters",
-  table.unpack(AXES) }
+  "interval", "attach", table.unpack(AXES) }
 
 ---@param fields table<string, any>
 ---@param key string
@@ -97,6 +97,8 @@ local function axes_of(fields)
     local value, values = fields[key], nil
     if key == "workload" then
       values = workloads_of(fields)
+    elseif key == "profiler" then
+      values = profiler.expand(matrix.values(key, value), fields.interval, fields.attach)
     elseif FLAG_KEYS[key] and type(value) == "table" and type(value[1]) ~= "table" then
       values = { value } -- a list of flags is one setting, and a list of such lists a matrix
     elseif value ~= nil then
@@ -149,10 +151,12 @@ local function resolve(row, folder)
     end
     out.jdk = check.text("jdk", row.jdk)
   end
+  local place = { folder = folder, jdk = out.jdk, has_own_command = row.workload.command ~= nil }
   local flags = check.flags("flags", row.flags)
-  out.profiled = profiler.resolve(row.profiler, flags, row.evidence, folder)
+  out.profiled = profiler.resolve(row.profiler, flags, row.evidence, place)
   out.baseline = profiler.resolve(row.baseline == nil and "none" or row.baseline,
-    check.flags("baseline_flags", row.baseline_flags), nil, folder)
+    check.flags("baseline_flags", row.baseline_flags), nil, place)
+  out.skip_reason = out.profiled.unavailable or out.baseline.unavailable
   return out
 end
 
@@ -166,6 +170,20 @@ local function describe(key, row, comparison)
   end
   return key .. "=" .. (key == "jvm_flags" and table.concat(comparison.jvm_flags, " ")
     or tostring(row[key]))
+end
+
+---The same for comparisons that differ only in their interval, and for no others.
+---@param start string
+---@param comparison table
+---@param name any
+---@return string
+local function curve_name(start, comparison, name)
+  local parts = { start }
+  parts[2] = name ~= nil and comparison.profiled.name .. " on " .. comparison.workload.name or nil
+  parts[#parts + 1] = comparison.jdk and "JDK " .. comparison.jdk
+  parts[#parts + 1] = comparison.gc
+  parts[#parts + 1] = comparison.cores and ("%d cores"):format(comparison.cores)
+  return table.concat(parts, ", ")
 end
 
 ---A name tells apart the comparisons that share a workload, profiler, JDK, GC and cores.
@@ -184,10 +202,17 @@ local function add_name(comparison, row, axes, name)
       and describe(key, row, comparison)
     parts[#parts + 1] = part ~= parts[#parts] and part or nil
   end
-  comparison.variant = #parts > 0 and table.concat(parts, ", ") or nil
-  comparison.name = (name ~= nil and check.text("name", name)
-    or comparison.profiled.name .. " on " .. row.workload.name)
-    .. (comparison.variant and " (" .. comparison.variant .. ")" or "")
+  ---@return string
+  local function full_name()
+    comparison.variant = #parts > 0 and table.concat(parts, ", ") or nil
+    return (name ~= nil and check.text("name", name)
+      or comparison.profiled.name .. " on " .. row.workload.name)
+      .. (comparison.variant and " (" .. comparison.variant .. ")" or "")
+  end
+  parts[#parts + 1] = comparison.profiled.attach[1] and "attached" or nil
+  comparison.curve = comparison.profiled.is_swept and curve_name(full_name(), comparison, name)
+  parts[#parts + 1] = comparison.profiled.interval and "interval=" .. comparison.profiled.interval
+  comparison.name = full_name()
 end
 
 ---@param written any

@@ -19,7 +19,7 @@ local LONGEST_START_SECONDS = 10
 ---@field main string?
 ---@field arguments string[]?
 ---@field jfr string|tare.JfrEvents|nil "default", "profile", a .jfc file's path, or events
----@field environment table<string, string>?
+---@field environment string[]? each NAME=VALUE
 ---@field working_folder string? in place of `folder`
 
 ---@class tare.Vm: tare.Program
@@ -100,17 +100,6 @@ function vm.arguments(spec)
   return words
 end
 
----@param environment table<string, string>?
----@return string[]
-local function environment_prefix(environment)
-  local words = {}
-  for name, value in pairs(environment or {}) do
-    words[#words + 1] = name .. "=" .. value
-  end
-  table.sort(words)
-  return #words > 0 and { "env", table.unpack(words) } or {}
-end
-
 ---@param spec tare.LaunchSpec
 ---@return tare.Vm
 function vm.launch(spec)
@@ -119,7 +108,7 @@ function vm.launch(spec)
     program.give_up(why_not)
   end
   ---@cast folder -nil
-  local argv = environment_prefix(spec.environment)
+  local argv = (spec.environment or {})[1] and { "env", table.unpack(spec.environment) } or {}
   argv[#argv + 1] = spec.jdk.java
   for _, word in ipairs(vm.arguments(spec)) do
     argv[#argv + 1] = word:gsub("{dir}", { ["{dir}"] = folder })

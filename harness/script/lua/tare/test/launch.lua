@@ -87,22 +87,6 @@ local function jfr_of(value, test)
       .. 'list of events, as in { "jdk.GarbageCollection" }', text)
 end
 
----@param value any
----@return table<string, string>?
-local function environment_of(value)
-  if value ~= nil and (type(value) ~= "table" or #value > 0) then
-    check.fail("environment", 'environment must be a table of variables, as in { TZ = "UTC" }')
-  end
-  local variables = {}
-  for name, text in pairs(value or {}) do
-    if not tostring(name):find("^[%a_][^=]*$") then
-      check.fail("environment", '"%s" cannot be the name of a variable', tostring(name))
-    end
-    variables[name] = text == "" and text or check.text(name, text)
-  end
-  return variables
-end
-
 ---@param fields table<string, any>
 ---@param test tare.PlannedTest
 ---@return table the part of a tare.Launch that says what to run
@@ -195,7 +179,7 @@ function launch.check(written, test, jdk, folder)
   end
   local own, spec = plan.jvm_settings(jvm), program_of(fields, test)
   spec.jdk, spec.folder = own.jdk or jdk, folder
-  spec.jfr, spec.environment = jfr_of(fields.jfr, test), environment_of(fields.environment)
+  spec.jfr, spec.environment = jfr_of(fields.jfr, test), check.environment(fields.environment)
   add_flags(spec, own, test.jvm)
   if spec.gc ~= spec.jdk.default_gc and not vm.has_gc(spec.jdk, spec.gc) then
     outcome.skip(("JDK %s has no %s GC"):format(spec.jdk.version, spec.gc))
