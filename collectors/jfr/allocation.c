@@ -70,7 +70,7 @@ static int compare_times(const void *left, const void *right)
 
 void jfr_allocation_end_chunk(struct jfr_allocation *allocation)
 {
-    if (allocation->readings)
+    if (allocation->reading_count)
         qsort(allocation->readings, allocation->reading_count, sizeof *allocation->readings,
               compare_times);
     struct jfr_heap_reading *last = &allocation->last_reading;

@@ -42,7 +42,8 @@ static uint64_t keep(struct writer *writer, size_t start)
 
 static void put_kept(struct writer *writer, uint64_t place)
 {
-    jfr_buffer_add(&writer->out, writer->kept.bytes + (place >> 32), (uint32_t)place);
+    if (writer->kept.bytes)
+        jfr_buffer_add(&writer->out, writer->kept.bytes + (place >> 32), (uint32_t)place);
 }
 
 static int put_piece(const char *bytes, size_t length, void *out)
