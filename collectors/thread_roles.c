@@ -11,7 +11,8 @@
 
 /* The kernel keeps 15 characters of a name, so these are prefixes. */
 static const char *const *const prefixes[ROLE_OTHER] = {
-    [ROLE_APPLICATION] = (const char *const[]){"tare-worker", NULL},
+    [ROLE_APPLICATION] =
+        (const char *const[]){"tare-worker", "ForkJoinPool", "HTTP-Dispatcher", NULL},
     /* The VM thread runs all of Serial's collections and the serial part of every other pause. */
     [ROLE_GC] =
         (const char *const[]){

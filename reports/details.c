@@ -7,48 +7,12 @@
 #include "base/document.h"
 #include "base/memory.h"
 #include "reports/grid.h"
+#include "reports/readings.h"
 #include "reports/sampling.h"
 #include "reports/wording.h"
+#include "reports/workload.h"
 
-typedef struct short_text formatter(double);
-
-static struct short_text as_share(double share)
-{
-    struct short_text out;
-    snprintf(out.text, sizeof out.text, "%.1f%%", 100 * share);
-    return out;
-}
-
-/* Any other reading is a counter, and is shown under its own name. */
-static const struct row {
-    const char *reading, *label;
-    formatter *format;
-} rows[] = {
-    {"seconds_per_operation", "time per operation", units_seconds},
-    {"operations_per_second", "operations per second", units_count},
-    {"allocated_bytes_per_second", "allocated per second", units_bytes},
-    {"contended_acquisitions_per_second", "contended per second", units_count},
-    {"cpu_seconds_per_operation", "CPU per operation", units_seconds},
-    {"application_cpu_seconds_per_operation", "  application (inline cost)", units_seconds},
-    {"gc_cpu_seconds_per_operation", "  GC", units_seconds},
-    {"jit_cpu_seconds_per_operation", "  JIT", units_seconds},
-    {"profiler_cpu_seconds_per_operation", "  profiler's threads", units_seconds},
-    {"other_cpu_seconds_per_operation", "  other threads", units_seconds},
-    {"utilisation", "utilisation", as_share},
-    {"startup_seconds", "start-up", units_seconds},
-    {"exit_seconds", "exit", units_seconds},
-    {"peak_rss_bytes", "peak RSS", units_bytes},
-    {"gc_count", "collections per window", units_count},
-    {"gc_pause_seconds", "GC pauses per window", units_seconds},
-    {"gc_worst_pause_seconds", "worst pause per window", units_seconds},
-    {"context_switches_per_second", "context switches per second", units_count},
-    {"samples_per_second", "samples per second", units_count},
-    {"samples_due_per_second", "samples due per second", units_count},
-    {"recording_bytes", "recording", units_bytes},
-    {"recording_bytes_per_second", "recorded per second", units_bytes},
-};
-
-static char *with_margin(const json_t *interval, formatter *format, bool with_sign)
+static char *with_margin(const json_t *interval, reading_formatter *format, bool with_sign)
 {
     double estimate = document_get_number(interval, "estimate");
     double margin = document_get_number(interval, "high") - estimate;
@@ -56,7 +20,8 @@ static char *with_margin(const json_t *interval, formatter *format, bool with_si
                        format(margin).text);
 }
 
-static void add_row(struct grid *grid, const json_t *reading, const char *label, formatter *format)
+static void add_row(struct grid *grid, const json_t *reading, const char *label,
+                    reading_formatter *format)
 {
     static const char *const columns[] = {"baseline", "profiled", "difference"};
     const json_t *profiled = json_object_get(reading, "profiled");
@@ -86,7 +51,7 @@ static void print_readings(const json_t *comparison, const char *indent, FILE *o
     for (size_t i = 0; i < COUNT_OF(headings); i++)
         grid_add(&grid, ALIGN_LEFT, COLOUR_NONE, text_copy(headings[i]));
     grid_end_row(&grid);
-    for (const struct row *row = rows; row < rows + COUNT_OF(rows); row++) {
+    for (const struct reading_style *row = reading_styles; row->reading; row++) {
         reading = json_object_get(left, row->reading);
         if (reading)
             add_row(&grid, reading, row->label, row->format);
@@ -234,6 +199,7 @@ void details_print_caveats(const json_t *comparison, const char *indent, FILE *o
         return;
     }
     print_fixed_cost(comparison, indent, out);
+    workload_print_findings(comparison, indent, out);
     sampling_print_findings(comparison, indent, out);
     const json_t *warnings = json_object_get(comparison, "warnings");
     for (size_t i = 0; i < json_array_size(warnings); i++)

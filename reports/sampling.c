@@ -12,13 +12,6 @@ static void print_text(const char *text, FILE *out)
     free(line);
 }
 
-static void print_interval(const json_t *interval, struct short_text (*format)(double), FILE *out)
-{
-    fprintf(out, "%s [%s, %s]", format(document_get_number(interval, "estimate")).text,
-            format(document_get_number(interval, "low")).text,
-            format(document_get_number(interval, "high")).text);
-}
-
 static struct short_text as_points(double share)
 {
     struct short_text out;
@@ -34,7 +27,7 @@ static void print_accuracy(const json_t *accuracy, const char *indent, FILE *out
         print_text(document_get_text(accuracy, "unavailable"), out);
     } else {
         fputs("the worst share is off by ", out);
-        print_interval(json_object_get(accuracy, "error"), as_points, out);
+        wording_print_interval(json_object_get(accuracy, "error"), as_points, out);
         fprintf(out, " points, in %s", document_get_text(accuracy, "worst_method"));
     }
     fputc('\n', out);
@@ -51,10 +44,10 @@ static void print_samples(const json_t *comparison, const char *indent, FILE *ou
     if (!wording_has_interval(seen))
         return;
     fprintf(out, "%ssamples a second: ", indent);
-    print_interval(seen, units_count, out);
+    wording_print_interval(seen, units_count, out);
     if (wording_has_interval(due)) {
         fputs(" of ", out);
-        print_interval(due, units_count, out);
+        wording_print_interval(due, units_count, out);
         fputs(" due", out);
     }
     if (document_get_text(evidence, "sampler")) {
@@ -90,9 +83,9 @@ static void print_curve(const json_t *curve, const char *indent, FILE *out)
     print_text(document_get_text(curve, "curve"), out);
     if (wording_has_interval(cost)) {
         fputs(". A sample costs ", out);
-        print_interval(cost, units_seconds, out);
+        wording_print_interval(cost, units_seconds, out);
         fputs(", on top of ", out);
-        print_interval(json_object_get(curve, "fixed_share"), wording_percent, out);
+        wording_print_interval(json_object_get(curve, "fixed_share"), wording_percent, out);
     } else {
         fprintf(out, ". A sample's cost is unavailable, because %s",
                 document_get_text(cost, "unavailable"));

@@ -5,6 +5,7 @@
 #include "base/document.h"
 #include "reports/details.h"
 #include "reports/sampling.h"
+#include "reports/survey.h"
 #include "reports/table.h"
 #include "reports/wording.h"
 
@@ -44,6 +45,7 @@ void terminal_print_verdicts(const json_t *result, FILE *out)
 void terminal_print_footer(const json_t *result, const char *indent, FILE *out)
 {
     sampling_print_curves(result, indent, out);
+    survey_print(result, indent, out);
     const json_t *ignored = json_object_get(result, "ignored_variables");
     for (size_t i = 0; i < json_array_size(ignored); i++)
         fprintf(out, "%s%s was not passed on; use --jvm-flags for flags that both sides need.\n",

@@ -17,6 +17,20 @@ struct short_text wording_percent(double fraction)
     return out;
 }
 
+struct short_text wording_share(double share)
+{
+    struct short_text out;
+    snprintf(out.text, sizeof out.text, "%.1f%%", 100 * share);
+    return out;
+}
+
+void wording_print_interval(const json_t *interval, struct short_text (*format)(double), FILE *out)
+{
+    fprintf(out, "%s [%s, %s]", format(document_get_number(interval, "estimate")).text,
+            format(document_get_number(interval, "low")).text,
+            format(document_get_number(interval, "high")).text);
+}
+
 bool wording_has_interval(const json_t *interval)
 {
     return json_is_number(json_object_get(interval, "low")) &&
@@ -56,12 +70,37 @@ char *wording_label(const json_t *comparison)
     return line;
 }
 
+struct short_text wording_metric(const json_t *comparison)
+{
+    struct short_text out;
+    const char *statistic = document_get_text(comparison, "latency_statistic");
+    snprintf(out.text, sizeof out.text, "%s%s", statistic ? statistic : "",
+             statistic                                          ? " latency"
+             : document_text_is(comparison, "scope", "process") ? "whole-process time"
+             : document_text_is(comparison, "metric", "cpu")    ? "CPU per operation"
+                                                                : "time per operation");
+    return out;
+}
+
+static void write_budget(FILE *out, const json_t *judged, const char *statistic)
+{
+    char budget[64];
+    snprintf(budget, sizeof budget, "the %g%% budget%s%s",
+             100 * document_get_number(judged, "budget_limit"), statistic ? " for " : "",
+             statistic ? statistic : "");
+    if (document_text_is(judged, "budget", "within"))
+        fprintf(out, "; within %s", budget);
+    else if (document_text_is(judged, "budget", "over"))
+        fprintf(out, "; OVER %s", budget);
+    else if (document_text_is(judged, "budget", "undecided"))
+        fprintf(out, "; %s is UNDECIDED", budget);
+}
+
 static void write_finding(FILE *out, const json_t *comparison)
 {
     const json_t *overhead = json_object_get(comparison, "overhead");
-    const char *metric = document_text_is(comparison, "scope", "process") ? "whole-process time"
-                         : document_text_is(comparison, "metric", "cpu")  ? "CPU per operation"
-                                                                          : "time per operation";
+    struct short_text named = wording_metric(comparison);
+    const char *metric = named.text;
     struct short_text estimate = wording_percent(document_get_number(overhead, "estimate"));
     struct short_text low = wording_percent(document_get_number(overhead, "low"));
     struct short_text high = wording_percent(document_get_number(overhead, "high"));
@@ -91,13 +130,12 @@ char *wording_verdict(const json_t *comparison)
     else
         write_finding(out, comparison);
 
-    double limit = 100 * document_get_number(comparison, "budget_limit");
-    if (document_text_is(comparison, "budget", "within"))
-        fprintf(out, "; within the %g%% budget", limit);
-    else if (document_text_is(comparison, "budget", "over"))
-        fprintf(out, "; OVER the %g%% budget", limit);
-    else if (document_text_is(comparison, "budget", "undecided"))
-        fprintf(out, "; the %g%% budget is UNDECIDED", limit);
+    const char *name;
+    json_t *latency = json_object_get(comparison, "latency"), *statistic;
+    json_object_foreach (latency, name, statistic)
+        write_budget(out, statistic, name);
+    if (!latency)
+        write_budget(out, comparison, NULL);
     if (document_text_is(comparison, "stopped_by", "interrupt"))
         fputs(" (interrupted)", out);
     fclose(out);

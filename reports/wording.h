@@ -3,6 +3,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdio.h>
 
 #include "base/error.h"
 #include "base/units.h"
@@ -10,6 +11,10 @@
 /* "+2.04%" */
 struct short_text wording_percent(double fraction);
 /* Whether this {"estimate", "low", "high"} holds numbers. */
+struct short_text wording_share(double share);
+/* What the overhead is of, such as "p99 latency". */
+struct short_text wording_metric(const json_t *comparison);
+void wording_print_interval(const json_t *interval, struct short_text (*format)(double), FILE *out);
 bool wording_has_interval(const json_t *interval);
 /* "+2.04% [+1.90%, +2.18%]" */
 char *wording_overhead(const json_t *comparison);

@@ -1,6 +1,7 @@
 #include "base/files.h"
 
 #include <errno.h>
+#include <ftw.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
@@ -14,6 +15,7 @@
 #include "base/memory.h"
 
 #define TAIL_BYTES 4096
+#define MOST_OPEN_FOLDERS 16
 
 bool files_make_folder(const char *path, struct error *err)
 {
@@ -31,6 +33,16 @@ bool files_make_folder(const char *path, struct error *err)
     if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
         return error_set(err, "\"%s\" exists and is not a folder", path);
     return true;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    return remove(path);
+}
+
+void files_remove_folder(const char *path)
+{
+    nftw(path, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
 bool files_replace_json(const char *path, const json_t *document, struct error *err)

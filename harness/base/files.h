@@ -8,6 +8,9 @@
 /* Creates the missing parents too. */
 bool files_make_folder(const char *path, struct error *err);
 
+/* With all that is in it. */
+void files_remove_folder(const char *path);
+
 /* A reader sees the old document or the new one, never a part, even after a crash. */
 bool files_replace_json(const char *path, const json_t *document, struct error *err);
 

@@ -54,6 +54,10 @@ bool os_process_create(const struct words *argv, const struct words *unset, int 
                        int shared_fd, struct os_process *out, struct error *err);
 void os_process_start(struct os_process *process);
 void os_process_send_byte(struct os_process *process);
+/* Asks it to exit, as Ctrl-C would a JVM: its shutdown hooks run. */
+void os_process_terminate(struct os_process *process);
+/* From its creation until it is reaped. */
+bool os_process_exists(const struct os_process *process);
 void os_process_close_input(struct os_process *process);
 /* Sleeps until the deadline, an interrupt, or the end of one of those still running. */
 void os_wait(struct os_process *const *processes, size_t count, int64_t deadline_ns);

@@ -120,6 +120,17 @@ void os_process_send_byte(struct os_process *process)
     send_byte(process->input_fd);
 }
 
+bool os_process_exists(const struct os_process *process)
+{
+    return process->guardian != 0;
+}
+
+void os_process_terminate(struct os_process *process)
+{
+    if (os_process_exists(process))
+        kill(process->pid, SIGTERM);
+}
+
 void os_process_close_input(struct os_process *process)
 {
     close_once(&process->input_fd);
@@ -149,7 +160,7 @@ static int64_t timeval_ns(struct timeval time)
 
 void os_process_reap(struct os_process *process)
 {
-    if (process->guardian == 0)
+    if (!os_process_exists(process))
         return;
     /* Neither has been waited for, so neither number can be another process's yet. */
     if (process->pid > 0) {

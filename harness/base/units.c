@@ -18,9 +18,9 @@ struct unit {
 };
 
 static const struct unit seconds_units[] = {
-    {"|ns|", 1e-9},
-    {"|us|µs|μs|", 1e-6},
-    {"|ms|", 1e-3},
+    {"|ns|nsec|nanos|nanoseconds|", 1e-9},
+    {"|us|µs|μs|usec|micros|microseconds|", 1e-6},
+    {"|ms|msec|msecs|millis|milliseconds|", 1e-3},
     {"|s|sec|secs|second|seconds|", 1},
     {"|m|min|mins|minute|minutes|", 60},
     {"|h|hour|hours|", 3600},

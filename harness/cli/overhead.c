@@ -7,14 +7,27 @@ struct settings {
     struct words workloads, set, profilers, intervals, jdks, gcs, counters;
     const char *flags, *evidence, *baseline, *baseline_flags, *jvm_flags, *heap;
     const char *budget, *schedule, *cores, *name;
-    bool attach, details, json;
+    struct words class_path, maven;
+    const char *benchmark, *iterations, *iteration_unit, *load, *ready, *requests;
+    bool attach, rank, details, json;
 };
 
 #define AT(field) offsetof(struct settings, field)
 
 static const struct option_spec options[] = {
-    {"workload", OPTION_LIST, AT(workloads), "NAME", "what to run (alloc-storm); may repeat"},
+    {"workload", OPTION_LIST, AT(workloads), "NAME|FILE",
+     "a name (alloc-storm), a class, a .java file or a JMH jar; may repeat"},
     {"set", OPTION_LIST, AT(set), "KEY=VALUE", "change a workload's parameter; may repeat"},
+    {"class-path", OPTION_LIST, AT(class_path), "PATH", "for a workload of your own; may repeat"},
+    {"maven", OPTION_LIST, AT(maven), "GROUP:NAME:VERSION", "a library for it; may repeat"},
+    {"benchmark", OPTION_TEXT, AT(benchmark), "REGEX", "which of a JMH jar's to run (all)"},
+    {"iterations", OPTION_TEXT, AT(iterations), "REGEX",
+     "the times that your command prints; or dacapo, renaissance"},
+    {"iteration-unit", OPTION_TEXT, AT(iteration_unit), "UNIT", "of those times, if not printed"},
+    {"load", OPTION_TEXT, AT(load), "'COMMAND'", "your command is a server; run this against it"},
+    {"ready", OPTION_TEXT, AT(ready), "'COMMAND'|URL", "succeeds once it is up ({port} is open)"},
+    {"requests", OPTION_TEXT, AT(requests), "REGEX",
+     "the count that the load prints (wrk's, ab's)"},
     {"profiler", OPTION_LIST, AT(profilers), "NAME", "what to weigh (jfr); may repeat"},
     {"interval", OPTION_LIST, AT(intervals), "TIME|SIZE",
      "between samples; several make a cost curve"},
@@ -28,11 +41,13 @@ static const struct option_spec options[] = {
     {"gc", OPTION_LIST, AT(gcs), "NAME", "serial, parallel, cms, g1, z or shenandoah; may repeat"},
     {"heap", OPTION_TEXT, AT(heap), "SIZE", "a fixed heap for both sides (the workload's own)"},
     {"counter", OPTION_LIST, AT(counters), "NAME", "a PAPI or perf event to count; may repeat"},
-    {"budget", OPTION_TEXT, AT(budget), "SHARE", "exit with 1 if the overhead is above this"},
+    {"budget", OPTION_TEXT, AT(budget), "SHARE",
+     "exit with 1 above this; for latency, p50=5%,p99=20%"},
     {"schedule", OPTION_TEXT, AT(schedule), "duet|sequential", "run the sides together or in turn"},
     {"cores", OPTION_TEXT, AT(cores), "N", "cores for each side (the workload's threads)"},
     {"name", OPTION_TEXT, AT(name), "TEXT", "the comparisons' name in the result"},
     MEASURING_OPTIONS,
+    {"rank", OPTION_SWITCH, AT(rank), NULL, "list the comparisons from the worst to the best"},
     {"details", OPTION_SWITCH, AT(details), NULL, "show each side's readings in a matrix too"},
     {"json", OPTION_SWITCH, AT(json), NULL, "print the result as JSON"},
     {0},
@@ -50,6 +65,15 @@ static bool load_plan(const struct arguments *arguments, struct plan *plan, stru
         {"workload", .list = &settings->workloads},
         {"set", .list = &settings->set},
         {"command", .list = &arguments->after_dashes},
+        {"class_path", .list = &settings->class_path},
+        {"maven", .list = &settings->maven},
+        {"benchmark", .text = settings->benchmark},
+        {"iterations", .text = settings->iterations},
+        {"iteration_unit", .text = settings->iteration_unit},
+        {"load", .text = settings->load},
+        {"ready", .text = settings->ready},
+        {"requests", .text = settings->requests},
+        {"rank", .is_true = settings->rank},
         {"profiler", .list = &settings->profilers},
         {"interval", .list = &settings->intervals},
         {"attach", .is_true = settings->attach},

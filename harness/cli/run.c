@@ -7,7 +7,7 @@
 
 struct settings {
     struct measuring_settings measuring;
-    struct words jdks, only;
+    struct words jdks, profilers, only;
 };
 
 static const struct option_spec options[] = {
@@ -15,6 +15,8 @@ static const struct option_spec options[] = {
      "run only what has this in its name; may repeat"},
     {"jdk", OPTION_LIST, offsetof(struct settings, jdks), "VERSION|PATH",
      "run everything on this JDK; may repeat"},
+    {"profiler", OPTION_LIST, offsetof(struct settings, profilers), "NAME",
+     "weigh this in place of the scenarios' profilers; may repeat"},
     MEASURING_OPTIONS,
     {0},
 };
@@ -25,6 +27,7 @@ static bool load_plan(const struct arguments *arguments, struct plan *plan, stru
     const struct settings *settings = arguments->settings;
     const struct script_setting overrides[] = {{"only", .list = &settings->only},
                                                {"jdk", .list = &settings->jdks},
+                                               {"profiler", .list = &settings->profilers},
                                                MEASURING_SCRIPT_SETTINGS(&settings->measuring),
                                                {0}};
     bool ok = arguments->operands.count ||

@@ -7,6 +7,8 @@
 #define FOLDER_PLACEHOLDER "{dir}"
 /* The same folder, by a path with no comma, space or quote, for options that have no escapes. */
 #define PLAIN_FOLDER_PLACEHOLDER "{plain_dir}"
+/* A free port on loopback, for a launch that serves a load. */
+#define PORT_PLACEHOLDER "{port}"
 #define GC_LOG_NAME "gc.log"
 
 void flags_list_gcs(struct words *names);

@@ -99,7 +99,8 @@ static void reconsider_warmup(struct comparison *comparison)
 {
     const struct comparison_plan *plan = comparison->trial.plan;
     struct outcome *outcome = &comparison->outcome;
-    if (outcome->lengthened_because || plan_times_whole_process(plan))
+    if (outcome->lengthened_because || plan_times_whole_process(plan) ||
+        comparison->trial.exits_early)
         return;
     const char *doubt = doubt_about_warmup(outcome, plan);
     double warmup = pairs_mean(outcome->pairs, "warmup_seconds");
@@ -155,7 +156,14 @@ bool comparison_measure(const struct comparison_plan *plan, const struct placeme
                         const struct comparison_listener *listener, struct error *err)
 {
     struct comparison comparison = {
-        .trial = {plan, placement, {{NULL}, NULL}, {seed}, timing_initial(plan), tick, &comparison},
+        .trial = {plan,
+                  placement,
+                  {{NULL}, NULL},
+                  {seed},
+                  timing_initial(plan),
+                  false,
+                  tick,
+                  &comparison},
         .outcome = {json_array(), json_array(), json_array()},
         .listener = listener,
         .folder = folder,

@@ -70,11 +70,12 @@ static bool check_output(const char *output_path, bool is_users, struct error *e
 }
 
 bool evidence_check(const struct evidence_watch *watch, const struct subject *subject,
-                    const char *output_path, json_t *record, struct error *err)
+                    const char *output_path, bool is_users_program, json_t *record,
+                    struct error *err)
 {
     const struct profiler_plan *profiler = watch->profiler;
     json_object_set_new(record, "evidence", json_object());
-    bool ok = !profiler->adds_something || check_output(output_path, subject->whole_process, err);
+    bool ok = !profiler->adds_something || check_output(output_path, is_users_program, err);
     for (size_t i = 0; ok && i < profiler->proof_count; i++)
         ok = check_written(&watch->files[i], err) &&
              proof_count(&profiler->proofs[i], watch->files[i].path, subject, record, err);

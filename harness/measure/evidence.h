@@ -26,7 +26,8 @@ const char *evidence_recording(const struct evidence_watch *watch);
 /* After the launch has exited. Adds its "evidence" to the record: counts by kind, which are empty
  * where nothing can be counted. Fails if there is no proof. */
 bool evidence_check(const struct evidence_watch *watch, const struct subject *subject,
-                    const char *output_path, json_t *record, struct error *err);
+                    const char *output_path, bool is_users_program, json_t *record,
+                    struct error *err);
 
 /* Of such counts; 0 if none is from a sampler. */
 json_int_t evidence_samples(const struct profiler_plan *profiler, json_t *counts);

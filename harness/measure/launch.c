@@ -9,18 +9,22 @@
 #include "base/document.h"
 #include "base/files.h"
 #include "base/memory.h"
+#include "base/ports.h"
 #include "base/units.h"
 #include "jvm/flags.h"
 #include "measure/accuracy.h"
+#include "measure/driver.h"
 
 #define LAST_OUTPUT_LINES 20
+#define EXIT_AFTER_SIGTERM (128 + SIGTERM)
 
-static void add_program(const struct workload_plan *workload, enum program program,
-                        struct words *argv)
+static void add_program(struct launch *launch, enum program program)
 {
-    if (program == PROGRAM_WORKLOAD && workload->command.count) {
+    const struct workload_plan *workload = &launch->plan->workload;
+    struct words *argv = &launch->argv;
+    if (program != PROGRAM_EMPTY && workload->command.count) {
         for (size_t i = 1; i < workload->command.count; i++)
-            words_add(argv, workload->command.items[i]);
+            words_take(argv, launch_fill(launch, workload->command.items[i]));
         return;
     }
     words_add(argv, "-cp");
@@ -30,16 +34,21 @@ static void add_program(const struct workload_plan *workload, enum program progr
         return;
     words_add(argv, workload->class_name);
     words_add(argv, os_shared_file_path);
-    words_extend(argv, &workload->arguments);
+    for (size_t i = 0; i < workload->arguments.count; i++)
+        words_take(argv, launch_fill(launch, workload->arguments.items[i]));
 }
 
 char *launch_fill(const struct launch *launch, const char *text)
 {
     char *plain_folder = os_descriptor_path(launch->folder_fd);
-    char *half = flags_fill(text, PLAIN_FOLDER_PLACEHOLDER, plain_folder);
-    char *filled = flags_fill_folder(half, launch->folder);
+    char *port = launch->port ? text_format("%d", launch->port) : text_copy(PORT_PLACEHOLDER);
+    char *with_port = flags_fill(text, PORT_PLACEHOLDER, port);
+    char *with_both = flags_fill(with_port, PLAIN_FOLDER_PLACEHOLDER, plain_folder);
+    char *filled = flags_fill_folder(with_both, launch->folder);
     free(plain_folder);
-    free(half);
+    free(port);
+    free(with_port);
+    free(with_both);
     return filled;
 }
 
@@ -56,7 +65,7 @@ static void build_command_line(struct launch *launch, enum program program)
     words_add(&launch->argv, launch->plan->jdk->java);
     for (size_t i = 0; i < flags.count; i++)
         words_take(&launch->argv, launch_fill(launch, flags.items[i]));
-    add_program(&launch->plan->workload, program, &launch->argv);
+    add_program(launch, program);
     words_release(&flags);
     words_release(&users);
 }
@@ -96,36 +105,42 @@ static struct subject subject_of(const struct launch *launch)
         .gc_log = launch->gc_log,
         .recording = evidence_recording(&launch->evidence),
         .counters = &launch->plan->counters,
-        .whole_process = !launch->page,
+        .whole_process = !launch->driver,
         .from_epoch_ns = launch->opened.epoch_ns,
         .to_epoch_ns = launch->closed.epoch_ns,
         .seconds = (double)(launch->closed.wall_ns - launch->opened.wall_ns) / NS_PER_SECOND,
-        .operations = (double)(launch->closed.operations - launch->opened.operations),
+        .operations = mark_operations(launch->opened, launch->closed),
         .cpu_seconds = (double)(launch->closed.cpu_ns - launch->opened.cpu_ns) / NS_PER_SECOND,
         .lifetime_context_switches = launch->process.usage.context_switches,
     };
 }
 
+static const struct driver *driver_for(const struct comparison_plan *plan)
+{
+    const struct workload_plan *workload = &plan->workload;
+    if (!workload->command.count)
+        return workload->load.count ? &service_driver : &page_driver;
+    return workload->iterations ? &printed_driver : workload->load.count ? &server_driver : NULL;
+}
+
 bool launch_create(struct launch *launch, const struct comparison_plan *plan, enum side side,
                    enum program program, const char *folder, struct error *err)
 {
-    *launch = (struct launch){.plan = plan, .side = side};
+    const struct driver *driver = program == PROGRAM_WORKLOAD ? driver_for(plan) : NULL;
+    *launch = (struct launch){.plan = plan, .side = side, .driver = driver};
     launch->folder =
         text_format("%s-%s%s", folder, side_names[side], program == PROGRAM_EMPTY ? "-empty" : "");
     launch->output_path = text_format("%s/output.txt", launch->folder);
     launch->gc_log = text_format("%s/" GC_LOG_NAME, launch->folder);
     launch->evidence = evidence_watch(&plan->profilers[side], launch->folder);
-    if (!prepare_folder(launch, program, err))
+    if ((driver && driver->needs_port && !(launch->port = ports_find_free(err))) ||
+        !prepare_folder(launch, program, err))
         return false;
-    if (!plan_times_whole_process(plan)) {
-        launch->page = progress_page_create(plan->workload.threads, err);
-        if (!launch->page)
-            return false;
-    }
     int output_fd = open(launch->output_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (output_fd < 0)
         return error_set(err, "cannot write %s: %m", launch->output_path);
-    bool ok = os_process_create(&launch->argv, jdk_option_variables(), output_fd,
+    bool ok = (!driver || driver->prepare(launch, err)) &&
+              os_process_create(&launch->argv, jdk_option_variables(), output_fd,
                                 launch->page ? progress_page_fd(launch->page) : -1,
                                 &launch->process, err);
     close(output_fd);
@@ -138,7 +153,11 @@ bool launch_create(struct launch *launch, const struct comparison_plan *plan, en
 
 void launch_release(struct launch *launch)
 {
+    os_process_reap(&launch->helper);
     os_process_reap(&launch->process);
+    const struct driver *driver = launch->plan ? driver_for(launch->plan) : NULL;
+    if (driver && driver->release)
+        driver->release(launch);
     observation_destroy(launch->observation);
     progress_page_destroy(launch->page);
     evidence_release(&launch->evidence);
@@ -155,9 +174,17 @@ struct mark launch_mark(const struct launch *launch)
     struct mark mark = {.cpu_ns = os_process_cpu_ns(launch->process.pid),
                         .epoch_ns = os_epoch_ns(),
                         .wall_ns = os_monotonic_ns()};
-    if (launch->page)
-        progress_page_read(launch->page, &mark.operations, &mark.tally);
+    launch->driver->read(launch, &mark);
     return mark;
+}
+
+void launch_stop(struct launch *launch)
+{
+    launch->stopped_ns = os_monotonic_ns();
+    if (launch->page)
+        os_process_close_input(&launch->process);
+    else
+        os_process_terminate(&launch->process);
 }
 
 bool launch_blame(struct launch *launch, struct error *err)
@@ -170,6 +197,9 @@ bool launch_check_exit(struct launch *launch, struct error *err)
 {
     os_process_reap(&launch->process);
     int status = launch->process.status;
+    if (launch->stopped_ns && !launch->page && WIFEXITED(status) &&
+        WEXITSTATUS(status) == EXIT_AFTER_SIGTERM)
+        return true;
     if (WIFSIGNALED(status))
         error_set(err, "it was ended by signal %d (%s)", WTERMSIG(status),
                   strsignal(WTERMSIG(status)));
@@ -193,24 +223,20 @@ static void add_own_readings(const struct launch *launch, const struct subject *
                              json_t *record)
 {
     const struct os_process *process = &launch->process;
-    reading_set(record, "seconds_per_operation", subject->seconds / subject->operations);
+    reading_set(record, "seconds_per_operation",
+                mark_seconds_per_operation(launch->opened, launch->closed));
     reading_set(record, "operations_per_second", subject->operations / subject->seconds);
-    reading_set(record, "cpu_seconds_per_operation", subject->cpu_seconds / subject->operations);
+    reading_set(record, "cpu_seconds_per_operation",
+                mark_cpu_seconds_per_operation(launch->opened, launch->closed));
     reading_set(record, "utilisation",
                 subject->cpu_seconds / subject->seconds / launch->plan->cores);
     reading_set(record, "peak_rss_bytes", (double)process->usage.peak_rss_bytes);
-    if (!launch->page)
+    if (!launch->driver)
         return;
-    int64_t startup_ns = progress_page_ready_ns(launch->page) - process->started_ns;
-    reading_set(record, "startup_seconds", (double)startup_ns / NS_PER_SECOND);
+    reading_set(record, "startup_seconds",
+                (double)(launch->ready_ns - process->started_ns) / NS_PER_SECOND);
     reading_set(record, "exit_seconds",
                 (double)(process->exited_ns - launch->stopped_ns) / NS_PER_SECOND);
-    if (launch->plan->workload.tally) {
-        char *name = text_format("%s_per_second", launch->plan->workload.tally);
-        reading_set(record, name,
-                    (double)(launch->closed.tally - launch->opened.tally) / subject->seconds);
-        free(name);
-    }
 }
 
 json_t *launch_record(struct launch *launch, struct error *err)
@@ -221,9 +247,12 @@ json_t *launch_record(struct launch *launch, struct error *err)
                   document_text(subject.recording), "window_seconds", subject.seconds,
                   "window_start_epoch_seconds", (double)subject.from_epoch_ns / NS_PER_SECOND,
                   "operations", subject.operations, "readings");
+    const struct driver *driver = driver_for(launch->plan);
     bool ok =
-        evidence_check(&launch->evidence, &subject, launch->output_path, record, err) ||
-        error_context(err, "no proof that %s ran", launch->plan->profilers[launch->side].name);
+        (!driver || !driver->finish || driver->finish(launch, record, err)) &&
+        (evidence_check(&launch->evidence, &subject, launch->output_path,
+                        launch->plan->workload.is_users, record, err) ||
+         error_context(err, "no proof that %s ran", launch->plan->profilers[launch->side].name));
     if (ok) {
         add_own_readings(launch, &subject, record);
         observation_finish(launch->observation, &subject, record);

@@ -7,9 +7,7 @@
 #include "measure/plan.h"
 #include "measure/progress_page.h"
 
-struct mark {
-    int64_t wall_ns, epoch_ns, cpu_ns, operations, tally;
-};
+struct driver;
 
 struct launch {
     const struct comparison_plan *plan;
@@ -17,17 +15,23 @@ struct launch {
     char *folder, *output_path, *gc_log;
     int folder_fd;
     struct words argv;
-    struct os_process process;
-    struct progress_page *page; /* NULL where the whole process is timed */
+    int port;
+    struct os_process process, helper;
+    const struct driver *driver; /* NULL where it runs to its own exit */
+    void *state;                 /* the driver's */
+    struct progress_page *page;  /* NULL outside tare.Main */
     struct evidence_watch evidence;
     struct observation *observation;
     struct mark opened, closed; /* the window's ends */
+    int64_t ready_ns;           /* 0 until it is */
     int64_t stopped_ns;         /* when it was told to exit */
+    bool exited_early;          /* with 0, before it was told to */
     bool failed;                /* it is the one that an error is about */
 };
 
 enum program {
     PROGRAM_WORKLOAD,
+    PROGRAM_TO_EXIT, /* the workload, left to print all its iterations and exit */
     PROGRAM_EMPTY
 };
 
@@ -37,12 +41,14 @@ bool launch_create(struct launch *launch, const struct comparison_plan *plan, en
 /* Ends the JVM if it still runs. Harmless on a zeroed launch. */
 void launch_release(struct launch *launch);
 
-/* A copy with this launch's folder in place of its placeholders. */
+/* A copy with this launch's folder and port in place of its placeholders. */
 char *launch_fill(const struct launch *launch, const char *text);
 
 struct mark launch_mark(const struct launch *launch);
 
-/* Reaps it, and fails unless it exited with 0. */
+/* Asks it to exit. */
+void launch_stop(struct launch *launch);
+/* Reaps it, and fails unless it exited with 0 or as it was asked to. */
 bool launch_check_exit(struct launch *launch, struct error *err);
 /* Blames this launch for what `err` says. Always false. */
 bool launch_blame(struct launch *launch, struct error *err);

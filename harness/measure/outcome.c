@@ -8,6 +8,7 @@
 #include "measure/accuracy.h"
 #include "measure/curves.h"
 #include "measure/evidence.h"
+#include "measure/latency.h"
 #include "measure/pairs.h"
 #include "measure/warnings.h"
 
@@ -152,12 +153,17 @@ static void add_method(json_t *entry, const struct comparison_plan *plan)
     put(entry, "cores", json_integer(plan->cores));
     put(entry, "schedule", json_string(plan->schedule == SCHEDULE_DUET ? "duet" : "sequential"));
     put(entry, "schedule_reason", document_text(plan->schedule_reason));
-    put(entry, "metric", json_string(plan_judges_cpu(plan) ? "cpu" : "time"));
+    put(entry, "metric",
+        json_string(plan_judges_latency(plan) ? "latency"
+                    : plan_judges_cpu(plan)   ? "cpu"
+                                              : "time"));
     put(entry, "scope", json_string(whole ? "process" : "steady"));
     put(entry, "operation", document_text(plan->workload.operation));
     put(entry, "precision", json_real(plan->rule.precision));
-    if (whole)
+    if (plan->workload.command.count)
         put(entry, "command", document_words(&plan->workload.command));
+    if (plan->ranking)
+        put(entry, "ranking", document_text(plan->ranking));
 }
 
 static void add_answer(json_t *entry, const struct outcome *outcome,
@@ -203,6 +209,37 @@ static void add_steady_figures(json_t *entry, const json_t *pairs,
                       document_number(pairs_swap_bias(pairs, plan))));
 }
 
+static json_t *describe_latency(const struct outcome *outcome, const struct comparison_plan *plan)
+{
+    json_t *statistics = json_object();
+    for (int i = 0; i < LATENCY_STATISTICS; i++) {
+        struct assessment one =
+            latency_assess_one(outcome->pairs, plan, i, outcome->assessment.stop == STOP_TIME);
+        json_t *statistic = describe_reading(outcome->pairs, latency_statistics[i].reading);
+        put(statistic, "change", pairs_interval_json(one.overhead));
+        put(statistic, "verdict", json_string(verdict_names[one.verdict]));
+        if (one.budget != BUDGET_NONE) {
+            put(statistic, "budget", json_string(budget_names[one.budget]));
+            put(statistic, "budget_limit", json_real(plan->latency_budgets[i]));
+        }
+        put(statistics, latency_statistics[i].name, statistic);
+    }
+    return statistics;
+}
+
+static json_t *describe_achieved(const json_t *pairs, const struct comparison_plan *plan)
+{
+    json_t *achieved = json_object(), *asked;
+    const char *name;
+    json_object_foreach (plan->workload.asked, name, asked) {
+        json_t *reading = describe_reading(pairs, name);
+        json_object_del(reading, "difference");
+        json_object_set(reading, "asked", json_is_number(asked) ? asked : json_null());
+        put(achieved, name, reading);
+    }
+    return achieved;
+}
+
 static void add_sampling(json_t *entry, const json_t *pairs, const struct comparison_plan *plan)
 {
     const struct profiler_plan *profiler = &plan->profilers[SIDE_PROFILED];
@@ -232,6 +269,13 @@ json_t *outcome_describe(const struct outcome *outcome, const struct comparison_
     if (plan->profilers[SIDE_BASELINE].adds_something)
         put(entry, "baseline_evidence", describe_evidence(pairs, plan, SIDE_BASELINE));
     put(entry, "readings", describe_readings(pairs));
+    put(entry, "achieved", describe_achieved(pairs, plan));
+    if (plan_judges_latency(plan)) {
+        put(entry, "latency_statistic",
+            json_string(latency_statistics[latency_headline(plan)].name));
+        if (!outcome->failure)
+            put(entry, "latency", describe_latency(outcome, plan));
+    }
     add_sampling(entry, pairs, plan);
     json_object_set(entry, "counters",
                     launch_field(json_array_get(pairs, 0), SIDE_PROFILED, "counters"));

@@ -4,6 +4,8 @@
 
 #include "base/document.h"
 #include "base/units.h"
+#include "measure/driver.h"
+#include "measure/latency.h"
 #include "measure/warmup.h"
 #include "measure/window.h"
 
@@ -17,11 +19,24 @@ struct pair {
     struct window window;
 };
 
+static bool time_later_halves(struct pair *pair, struct stage *stage, struct error *err)
+{
+    bool ok = window_time_whole(stage, "timing", err);
+    for (int i = 0; ok && i < stage->count; i++) {
+        ok = printed_take_later_half(stage->launches[i], err);
+        pair->warmup.seconds =
+            fmax(pair->warmup.seconds, stage->launches[i]->opened.steps.timed_seconds);
+    }
+    return ok;
+}
+
 static bool time_stage(struct pair *pair, struct stage *stage, struct error *err)
 {
     if (plan_times_whole_process(pair->trial->plan))
         return window_time_whole(stage, pair->program == PROGRAM_EMPTY ? "empty program" : "timing",
                                  err);
+    if (pair->program == PROGRAM_TO_EXIT)
+        return time_later_halves(pair, stage, err);
     struct warmup warmup;
     if (!warm_up(stage, pair->warmup.operations, &warmup, err))
         return false;
@@ -38,7 +53,7 @@ static bool run_together(struct pair *pair, const enum side *sides, int count, s
         launches[i] = &pair->launches[sides[i]];
         if (!launch_create(launches[i], plan, sides[i], pair->program, pair->folder, err))
             return false;
-        if (plan_times_whole_process(plan))
+        if (!launches[i]->driver)
             window_open_whole(launches[i]);
     }
     struct stage stage;
@@ -46,7 +61,7 @@ static bool run_together(struct pair *pair, const enum side *sides, int count, s
         stage_open(&stage, pair->trial, launches, count, err) && time_stage(pair, &stage, err);
     stage_close(&stage);
     /* Evidence is read at once, before the other side can write to the same file. */
-    for (int i = 0; ok && pair->program == PROGRAM_WORKLOAD && i < count; i++) {
+    for (int i = 0; ok && pair->program != PROGRAM_EMPTY && i < count; i++) {
         pair->records[sides[i]] = launch_record(launches[i], err);
         ok = pair->records[sides[i]] != NULL;
     }
@@ -79,15 +94,17 @@ static void release_pair(struct pair *pair)
     }
 }
 
-static double cost_of(const struct pair *pair, enum side side)
-{
-    const struct launch *launch = &pair->launches[side];
-    return window_cost(pair->trial->plan, launch->opened, launch->closed);
-}
-
 static double reading_of(const struct pair *pair, enum side side, const char *name)
 {
     return document_get_number(json_object_get(pair->records[side], "readings"), name);
+}
+
+static double cost_of(const struct pair *pair, enum side side)
+{
+    const struct launch *launch = &pair->launches[side];
+    if (plan_judges_latency(launch->plan))
+        return reading_of(pair, side, latency_statistics[latency_headline(launch->plan)].reading);
+    return window_cost(pair->trial->plan, launch->opened, launch->closed);
 }
 
 /* The standard error that the noise inside this window alone would give its log ratio. */
@@ -103,6 +120,10 @@ static double window_error(const struct window *window)
 static void add_steady_fields(const struct pair *pair, json_t *record)
 {
     json_object_set_new(record, "warmup_seconds", json_real(pair->warmup.seconds));
+    if (pair->program == PROGRAM_TO_EXIT) {
+        json_object_set_new(record, "ran_to_exit", json_true());
+        return;
+    }
     json_object_set_new(record, "settled", json_boolean(pair->warmup.settled));
     json_object_set_new(record, "window_error", document_number(window_error(&pair->window)));
     double added_cpu = reading_of(pair, SIDE_PROFILED, "cpu_seconds_per_operation") -
@@ -122,7 +143,9 @@ static void add_steady_fields(const struct pair *pair, json_t *record)
 
 json_t *pair_measure(struct trial *trial, enum side first, const char *folder, json_t **failure)
 {
-    struct pair pair = {.trial = trial, .program = PROGRAM_WORKLOAD, .folder = folder};
+    struct pair pair = {.trial = trial,
+                        .program = trial->exits_early ? PROGRAM_TO_EXIT : PROGRAM_WORKLOAD,
+                        .folder = folder};
     json_t *record = NULL;
     if (run_pair(&pair, first, failure)) {
         double log_ratio = log(cost_of(&pair, SIDE_PROFILED) / cost_of(&pair, SIDE_BASELINE));
@@ -133,8 +156,15 @@ json_t *pair_measure(struct trial *trial, enum side first, const char *folder, j
         for (int side = 0; side < SIDE_COUNT; side++)
             json_object_set(record, side_names[side], pair.records[side]);
     }
+    bool ran_out = trial->plan->workload.iterations && (pair.launches[SIDE_BASELINE].exited_early ||
+                                                        pair.launches[SIDE_PROFILED].exited_early);
     release_pair(&pair);
-    return record;
+    if (!ran_out || os_interrupted())
+        return record;
+    trial->exits_early = true;
+    json_decref(*failure);
+    *failure = NULL;
+    return pair_measure(trial, first, folder, failure);
 }
 
 json_t *pair_measure_fixed_cost(struct trial *trial, enum side first, const char *folder,

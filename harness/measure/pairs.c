@@ -5,6 +5,7 @@
 
 #include "base/document.h"
 #include "base/memory.h"
+#include "measure/latency.h"
 
 /* Less than this is within the error of the CPU clocks. */
 #define SMALLEST_SWAP_BIAS 0.001
@@ -70,6 +71,11 @@ double pairs_foreign_share(const json_t *pairs)
                2;
 }
 
+static bool judges_time(const struct comparison_plan *plan)
+{
+    return !plan_judges_cpu(plan) && !plan_judges_latency(plan);
+}
+
 /* A side that blocks gets less CPU time and leaves its cores idle, and that cost is real. Any
  * further difference is other work, which the kernel puts beside the side with fewer threads, or
  * the hypervisor. The idle share is of both sets, so one side's is up to twice as much. */
@@ -80,7 +86,7 @@ static double *unexplained_imbalances(const json_t *pairs, const struct comparis
     double blocking = idle < 0 ? 0 : -log1p(-fmin(2 * BLOCKING_MARGIN * idle, 1));
     for (size_t i = 0; i < json_array_size(pairs); i++) {
         double excess = fabs(imbalances[i]) - blocking;
-        imbalances[i] = excess > 0 && !plan_judges_cpu(plan) ? copysign(excess, imbalances[i]) : 0;
+        imbalances[i] = excess > 0 && judges_time(plan) ? copysign(excess, imbalances[i]) : 0;
     }
     return imbalances;
 }
@@ -88,7 +94,7 @@ static double *unexplained_imbalances(const json_t *pairs, const struct comparis
 bool pairs_are_levelled(const json_t *pairs, const struct comparison_plan *plan)
 {
     /* Much other work would fill the idle time, and so hide a profiler that blocks. */
-    return plan->schedule == SCHEDULE_DUET && !plan_judges_cpu(plan) &&
+    return plan->schedule == SCHEDULE_DUET && judges_time(plan) &&
            pairs_foreign_share(pairs) <= NOTABLE_FOREIGN_SHARE;
 }
 
@@ -110,6 +116,8 @@ double pairs_swap_bias(const json_t *pairs, const struct comparison_plan *plan)
 struct assessment pairs_assess(const json_t *pairs, const struct comparison_plan *plan,
                                bool out_of_time)
 {
+    if (plan_judges_latency(plan))
+        return latency_assess(pairs, plan, out_of_time);
     double *log_ratios = pairs_column(pairs, "log_ratio");
     double *imbalances = unexplained_imbalances(pairs, plan);
     size_t levelled = pairs_are_levelled(pairs, plan) ? json_array_size(pairs) : 0;
@@ -125,7 +133,7 @@ struct assessment pairs_assess(const json_t *pairs, const struct comparison_plan
 bool pairs_look_unsettled(const json_t *pairs, const struct comparison_plan *plan)
 {
     /* In a sequence, the machine's drift between launches would look the same. */
-    if (plan->schedule != SCHEDULE_DUET)
+    if (plan->schedule != SCHEDULE_DUET || plan_judges_latency(plan))
         return false;
     double *log_ratios = pairs_column(pairs, "log_ratio");
     double *errors = pairs_column(pairs, "window_error");

@@ -13,12 +13,19 @@ const char *const side_names[SIDE_COUNT] = {"baseline", "profiled"};
 
 bool plan_times_whole_process(const struct comparison_plan *plan)
 {
-    return plan->workload.command.count > 0;
+    const struct workload_plan *workload = &plan->workload;
+    return workload->command.count && !workload->iterations && !workload->load.count;
 }
 
 bool plan_judges_cpu(const struct comparison_plan *plan)
 {
-    return plan->workload.paced_rate > 0;
+    return !plan_judges_latency(plan) &&
+           (plan->workload.paced_rate > 0 || plan->workload.load.count);
+}
+
+bool plan_judges_latency(const struct comparison_plan *plan)
+{
+    return plan->workload.load.count && !plan->workload.command.count;
 }
 
 /* A command's JVM options end at its main class or jar; what follows belongs to the program. */
@@ -40,6 +47,7 @@ static void add_command_options(const struct words *command, struct words *out)
 void plan_side_flags(const struct comparison_plan *plan, enum side side, struct words *added,
                      struct words *users)
 {
+    words_extend(users, &plan->workload.flags);
     words_extend(users, &plan->jvm_flags);
     words_extend(users, &plan->profilers[side].flags);
     struct words all = {0};
@@ -53,6 +61,7 @@ void plan_side_flags(const struct comparison_plan *plan, enum side side, struct 
 static bool resolve_gc(struct comparison_plan *plan, struct error *err)
 {
     struct words common = {0};
+    words_extend(&common, &plan->workload.flags);
     words_extend(&common, &plan->jvm_flags);
     add_command_options(&plan->workload.command, &common);
     const char *selected = flags_selected_gc(&common);
@@ -67,6 +76,18 @@ static bool resolve_gc(struct comparison_plan *plan, struct error *err)
     return true;
 }
 
+static int cores_by_default(const struct comparison_plan *plan, int usable)
+{
+    const struct workload_plan *workload = &plan->workload;
+    /* A load gets the other half. */
+    int most = workload->load.count ? usable / 2 : usable;
+    if (!workload->threads && plan->schedule == SCHEDULE_DUET)
+        most /= 2;
+    if (workload->threads && workload->threads < most)
+        return workload->threads;
+    return most > 1 ? most : 1;
+}
+
 static bool resolve_cores(struct comparison_plan *plan, int usable, struct error *err)
 {
     const struct workload_plan *workload = &plan->workload;
@@ -75,11 +96,7 @@ static bool resolve_cores(struct comparison_plan *plan, int usable, struct error
                            plan->cores, usable);
     if (plan->cores)
         return true;
-    plan->cores = plan_times_whole_process(plan) ? usable
-                  : workload->threads > usable   ? usable
-                                                 : workload->threads;
-    if (plan_times_whole_process(plan) && plan->schedule == SCHEDULE_DUET && usable > 1)
-        plan->cores = usable / 2;
+    plan->cores = cores_by_default(plan, usable);
     if (plan->cores < workload->fewest_cores && usable >= workload->fewest_cores)
         plan->cores = workload->fewest_cores;
     if (plan->cores < workload->fewest_cores && !plan->skip_reason)
@@ -104,11 +121,13 @@ static bool resolve_schedule(struct comparison_plan *plan, const struct placemen
         plan->schedule_reason = text_copy("it was asked for");
         return true;
     }
-    if (plan_times_whole_process(plan))
+    if (plan_judges_latency(plan))
+        reason = "a swap would disturb the tail of the latencies";
+    else if (!plan->workload.threads)
         reason = "two copies of your command could fight over a port or a file";
     else if (!duet_fits)
         reason = why_not.message;
-    else if (plan->workload.threads > MOST_THREADS_IN_A_DUET)
+    else if (plan->workload.threads + plan->workload.idle_threads > MOST_THREADS_IN_A_DUET)
         reason = "moving so many threads would take too long";
     plan->schedule = reason ? SCHEDULE_SEQUENTIAL : SCHEDULE_DUET;
     plan->schedule_reason =
@@ -116,13 +135,25 @@ static bool resolve_schedule(struct comparison_plan *plan, const struct placemen
     return true;
 }
 
+/* Latencies are timed by a loop that spins. */
+static void require_core_for_load(struct comparison_plan *plan, int usable)
+{
+    int taken = plan->cores * (plan->schedule == SCHEDULE_DUET ? 2 : 1);
+    if (plan_judges_latency(plan) && taken >= usable && !plan->skip_reason)
+        plan->skip_reason = text_format("%s needs a core for its load beside the %d for its JVMs",
+                                        plan->workload.name, taken);
+}
+
 static bool resolve(struct comparison_plan *plan, struct jdks *jdks,
                     const struct placement *placement, struct error *err)
 {
     plan->jdk = jdks_find(jdks, plan->wanted_jdk, err);
-    return plan->jdk && resolve_gc(plan, err) &&
-           resolve_cores(plan, placement_cpu_count(placement), err) &&
-           resolve_schedule(plan, placement, err);
+    int usable = placement_cpu_count(placement);
+    if (!plan->jdk || !resolve_gc(plan, err) || !resolve_cores(plan, usable, err) ||
+        !resolve_schedule(plan, placement, err))
+        return false;
+    require_core_for_load(plan, usable);
+    return true;
 }
 
 bool plan_resolve(struct plan *plan, const struct placement *placement, struct error *err)
@@ -150,11 +181,16 @@ static void release_comparison(struct comparison_plan *plan)
         plan->name,           plan->origin,          plan->wanted_jdk, plan->gc,
         plan->skip_reason,    plan->schedule_reason, workload->name,   workload->class_path,
         workload->class_name, workload->operation,   workload->tally,  plan->variant,
-        plan->curve};
+        plan->curve,          plan->ranking,         workload->level,  workload->iterations,
+        workload->requests};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         free(texts[i]);
     json_decref(workload->parameters);
     json_decref(workload->shares);
+    json_decref(workload->asked);
+    words_release(&workload->flags);
+    words_release(&workload->load);
+    words_release(&workload->ready);
     words_release(&workload->command);
     words_release(&workload->arguments);
     words_release(&plan->jvm_flags);

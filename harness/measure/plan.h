@@ -9,17 +9,28 @@
 #include "placement/placement.h"
 #include "stats/stopping.h"
 
+#define LATENCY_STATISTICS 4
+
 struct workload_plan {
     char *name;
-    json_t *parameters;   /* as the user wrote them */
-    struct words command; /* the user's own, from "java" on; empty for a shipped workload */
+    json_t *parameters;            /* as the user wrote them */
+    struct words command;          /* from "java" on; empty for a workload under tare.Main */
+    char *iterations;              /* the pattern of the times that the command prints, or NULL */
+    double iteration_unit_seconds; /* 0 if they are printed with it */
+    /* A server's load: a command of the user's, or under tare.Main the arguments of java. */
+    struct words load, ready;
+    char *requests; /* the pattern of the count that the user's load prints, or NULL */
     char *class_path, *class_name;
     struct words arguments;
-    char *operation; /* what one is */
-    char *tally;     /* the name of its second count, or NULL */
-    json_t *shares;  /* by type of profile and method, where they are known */
-    int threads, fewest_cores;
-    bool allocates;
+    struct words flags; /* that its JVM needs */
+    char *operation;    /* what one is */
+    char *tally;        /* the name of its second count, or NULL */
+    char *level;        /* the name of the amount that it holds, or NULL */
+    json_t *asked;      /* by reading that shows what it achieved: the value asked for, or false */
+    json_t *shares;     /* by type of profile and method, where they are known */
+    int threads;        /* that work; 0 for the user's own command */
+    int idle_threads, fewest_cores;
+    bool is_users, allocates, blocks;
     double paced_rate; /* 0 if it runs flat out */
     bool paces_tally;
     double shortest_warmup_seconds, longest_warmup_seconds, window_seconds;
@@ -42,6 +53,7 @@ struct comparison_plan {
     char *variant; /* the settings that set it apart, or NULL */
     char *origin;  /* "file:line", or NULL for the command line */
     char *curve;   /* the name shared by those that differ only in their interval, or NULL */
+    char *ranking; /* the name shared by those to be ranked together, or NULL */
     struct workload_plan workload;
     struct profiler_plan profilers[SIDE_COUNT];
     char *wanted_jdk; /* NULL for the default */
@@ -49,6 +61,7 @@ struct comparison_plan {
     double heap_bytes;
     struct words jvm_flags, counters;
     struct stopping_rule rule;
+    double latency_budgets[LATENCY_STATISTICS]; /* NaN for none */
     bool strict;
     double max_seconds, timeout_seconds;
     double warmup_seconds, window_seconds; /* NaN to let tare choose */
@@ -75,8 +88,9 @@ bool plan_resolve(struct plan *plan, const struct placement *placement, struct e
 void plan_release(struct plan *plan);
 
 bool plan_times_whole_process(const struct comparison_plan *plan);
-/* Whether the metric is CPU per operation, and not time. */
+/* The metric is CPU per operation, latency, or else time per operation. */
 bool plan_judges_cpu(const struct comparison_plan *plan);
+bool plan_judges_latency(const struct comparison_plan *plan);
 /* The flags that tare adds to one side, and those that the user gave for it. */
 void plan_side_flags(const struct comparison_plan *plan, enum side side, struct words *added,
                      struct words *users);

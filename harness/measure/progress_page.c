@@ -1,7 +1,8 @@
-/* Slot 0 holds the time at which the workload was ready. Then each thread has a slot, with its
- * operations and its tally. workloads/tare/Progress.java writes them. */
+/* Slot 0 holds the time at which the workload was ready. Then each thread has a slot.
+ * workloads/tare/Progress.java writes them. */
 #include "measure/progress_page.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -13,8 +14,11 @@
 #define SLOT_BYTES 128
 
 struct slot {
-    _Alignas(SLOT_BYTES) volatile int64_t first;
-    volatile int64_t second;
+    _Alignas(SLOT_BYTES) volatile int64_t operations;
+    volatile int64_t tally, blocked_ns;
+    volatile double level;
+    /* Of its last step, where those are long: */
+    volatile int64_t stepped_ns, step_ns, step_operations;
 };
 
 struct progress_page {
@@ -57,14 +61,25 @@ int progress_page_fd(const struct progress_page *page)
 
 int64_t progress_page_ready_ns(const struct progress_page *page)
 {
-    return page->slots[0].first;
+    return page->slots[0].operations;
 }
 
-void progress_page_read(const struct progress_page *page, int64_t *operations, int64_t *tally)
+/* Whole steps alone would give both sides the same few, and so a ratio of exactly 1. */
+static double operations_under_way(const struct slot *slot, int64_t now_ns)
 {
-    *operations = *tally = 0;
-    for (size_t i = 1; i < page->slot_count; i++) {
-        *operations += page->slots[i].first;
-        *tally += page->slots[i].second;
+    int64_t step_ns = slot->step_ns;
+    double share = step_ns ? (double)(now_ns - slot->stepped_ns) / (double)step_ns : 0;
+    return fmax(0, fmin(1, share)) * (double)slot->step_operations;
+}
+
+void progress_page_read(const struct progress_page *page, struct mark *mark)
+{
+    for (const struct slot *slot = page->slots + 1; slot < page->slots + page->slot_count; slot++) {
+        mark->operations += (double)slot->operations + operations_under_way(slot, mark->wall_ns);
+        mark->tally += (double)slot->tally;
+        mark->blocked_ns += (double)slot->blocked_ns;
+        mark->level += slot->level;
+        if (slot->step_ns > mark->last_step_ns)
+            mark->last_step_ns = slot->step_ns;
     }
 }

@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "measure/mark.h"
 
 struct progress_page;
 
@@ -13,4 +14,5 @@ int progress_page_fd(const struct progress_page *page);
 
 /* When the workload was ready to start, on the monotonic clock; 0 until then. */
 int64_t progress_page_ready_ns(const struct progress_page *page);
-void progress_page_read(const struct progress_page *page, int64_t *operations, int64_t *tally);
+/* Adds its counters to a mark that has its time. */
+void progress_page_read(const struct progress_page *page, struct mark *mark);

@@ -12,6 +12,7 @@
 #include "measure/curves.h"
 #include "measure/outcome.h"
 #include "measure/run_folder.h"
+#include "measure/survey.h"
 
 struct run {
     struct run_folder folder;
@@ -139,6 +140,8 @@ static bool measure_all(struct run *run, const struct plan *plan, const struct r
             ok = measure_one(run, &plan->comparisons[measured++], placement, err);
     }
     json_object_set_new(run->result, "curves", curves_of(run->comparisons));
+    json_object_set_new(run->result, "rankings", survey_rankings(run->comparisons));
+    json_object_set_new(run->result, "chance", survey_chance(run->comparisons));
     json_object_set_new(run->result, "state",
                         json_string(ok && !os_interrupted() ? "complete" : "interrupted"));
     return ok && save(run, err);

@@ -1,6 +1,8 @@
 #include "measure/stage.h"
 
 #include "base/units.h"
+#include "measure/driver.h"
+#include "measure/helper.h"
 
 #define LONE_STEP_NS (50 * NS_PER_MS)
 /* A dwell lasts the period give or take this share, so that it cannot beat against a sampler. */
@@ -44,11 +46,15 @@ static bool all_exited(const struct stage *stage)
 
 static void wait_until(struct stage *stage, int64_t deadline_ns)
 {
-    struct os_process *processes[2];
-    for (int i = 0; i < stage->count; i++)
-        processes[i] = &stage->launches[i]->process;
+    struct os_process *processes[4];
+    size_t count = 0;
+    for (int i = 0; i < stage->count; i++) {
+        processes[count++] = &stage->launches[i]->process;
+        if (helper_is_running(stage->launches[i]))
+            processes[count++] = &stage->launches[i]->helper;
+    }
     do
-        os_wait(processes, (size_t)stage->count, deadline_ns);
+        os_wait(processes, count, deadline_ns);
     while (os_monotonic_ns() < deadline_ns && !all_exited(stage) && !os_interrupted());
 }
 
@@ -97,11 +103,15 @@ bool stage_step_alive(struct stage *stage, const char *phase, int64_t until_ns, 
         if (!launch->process.exited_ns)
             continue;
         if (launch_check_exit(launch, err)) {
+            launch->exited_early = true;
             error_set(err, "it exited before it was told to");
             launch_blame(launch, err);
         }
         return false;
     }
+    for (int i = 0; i < stage->count; i++)
+        if (!stage->launches[i]->driver->poll(stage->launches[i], err))
+            return launch_blame(stage->launches[i], err);
     return true;
 }
 

@@ -14,6 +14,7 @@ struct trial {
     struct seating seating;
     struct random random;
     struct timing timing;
+    bool exits_early; /* its program prints too few iterations to fill a warm-up and a window */
     /* Called often, also inside the window, so it must return at once. */
     void (*tick)(void *context, const char *phase);
     void *tick_context;

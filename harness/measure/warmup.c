@@ -1,11 +1,13 @@
 #include "measure/warmup.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/units.h"
 #include "collectors/thread_roles.h"
 #include "measure/attach.h"
+#include "measure/driver.h"
 #include "stats/settling.h"
 
 #define SAMPLE_SECONDS 0.2
@@ -16,15 +18,17 @@ struct watch {
     struct warmup_sample *history;
     size_t count;
     int64_t progressed_ns;
+    struct steps steps; /* at the last sample */
 };
 
 static bool await_ready(struct stage *stage, struct error *err)
 {
     for (int i = 0; i < stage->count; i++) {
         struct launch *launch = stage->launches[i];
-        while (!progress_page_ready_ns(launch->page))
+        while (!launch->ready_ns)
             if (!stage_step_alive(stage, "starting", INT64_MAX, err) ||
-                !stage_check_timeout(stage, launch, launch->process.started_ns, "start", err))
+                !stage_check_timeout(stage, launch, launch->process.started_ns,
+                                     launch->driver->readiness, err))
                 return false;
     }
     return true;
@@ -35,12 +39,21 @@ static bool take_sample(struct stage *stage, struct launch *launch, struct watch
 {
     struct mark mark = launch_mark(launch);
     struct warmup_sample sample = {
-        (double)(mark.wall_ns - began_ns) / NS_PER_SECOND, (double)mark.operations,
+        (double)(mark.wall_ns - began_ns) / NS_PER_SECOND, mark.operations,
         (double)thread_roles_jit_cpu_ns(launch->process.pid) / NS_PER_SECOND};
-    if (!watch->count || sample.operations > watch->history[watch->count - 1].operations)
-        watch->progressed_ns = mark.wall_ns;
-    watch->history = memory_grow(watch->history, watch->count, sizeof sample);
-    watch->history[watch->count++] = sample;
+    const struct warmup_sample *last = watch->count ? &watch->history[watch->count - 1] : NULL;
+    /* Steps are seen only some time after they end, so their own times give the rate. */
+    if (last && mark.steps.count > watch->steps.count)
+        sample.operations = last->operations + (sample.seconds - last->seconds) /
+                                                   mark_seconds_per_operation(
+                                                       (struct mark){.steps = watch->steps}, mark);
+    if (!last || !mark.steps.count || mark.steps.count > watch->steps.count) {
+        if (!last || mark.steps.count || sample.operations > last->operations)
+            watch->progressed_ns = mark.wall_ns;
+        watch->steps = mark.steps;
+        watch->history = memory_grow(watch->history, watch->count, sizeof sample);
+        watch->history[watch->count++] = sample;
+    }
     return stage_check_timeout(stage, launch, watch->progressed_ns, "make progress", err);
 }
 
@@ -70,24 +83,36 @@ static bool run_until_steady(struct stage *stage, int64_t began_ns, bool *settle
     return ok;
 }
 
-bool warm_up(struct stage *stage, int64_t fewest_operations, struct warmup *out, struct error *err)
+static bool await_first_step(struct stage *stage, int64_t began_ns, struct error *err)
+{
+    for (int i = 0; i < stage->count; i++)
+        while (launch_mark(stage->launches[i]).operations == 0)
+            if (!stage_step_alive(stage, "warming up", INT64_MAX, err) ||
+                !stage_check_timeout(stage, stage->launches[i], began_ns, "make progress", err))
+                return false;
+    return true;
+}
+
+bool warm_up(struct stage *stage, double fewest_operations, struct warmup *out, struct error *err)
 {
     if (!await_ready(stage, err))
         return false;
-    for (int i = 0; i < stage->count; i++)
-        os_process_send_byte(&stage->launches[i]->process);
+    for (int i = 0; i < stage->count; i++) {
+        struct launch *launch = stage->launches[i];
+        if (launch->driver->begin && !launch->driver->begin(launch, err))
+            return launch_blame(launch, err);
+    }
     for (int i = 0; i < stage->count; i++)
         if (!attach_profiler(stage, stage->launches[i], err))
             return false;
     int64_t began_ns = os_monotonic_ns();
-    if (!run_until_steady(stage, began_ns, &out->settled, err))
+    if (!run_until_steady(stage, began_ns, &out->settled, err) ||
+        !await_first_step(stage, began_ns, err))
         return false;
 
     out->operations = fewest_operations;
-    for (int i = 0; i < stage->count; i++) {
-        int64_t done = launch_mark(stage->launches[i]).operations;
-        out->operations = done > out->operations ? done : out->operations;
-    }
+    for (int i = 0; i < stage->count; i++)
+        out->operations = fmax(out->operations, launch_mark(stage->launches[i]).operations);
     /* A side under half as fast never draws level, and is not waited for. */
     int64_t give_up_ns = 2 * os_monotonic_ns() - began_ns;
     for (int i = 0; i < stage->count; i++)

@@ -10,6 +10,7 @@
 
 #define NOTABLE_FIXED_SHARE 0.25
 #define KEPT_PACE 0.95
+#define REQUESTS_FOR_P999 1000
 
 #define warn(list, ...) json_array_append_new(list, document_take_text(text_format(__VA_ARGS__)))
 
@@ -80,6 +81,55 @@ static void check_pace(json_t *list, const json_t *pairs, const struct workload_
     free(reading);
 }
 
+static double largest_of(const json_t *pairs, enum side side, const char *field)
+{
+    double largest = NAN;
+    for (size_t i = 0; i < json_array_size(pairs); i++)
+        largest =
+            fmax(largest, document_get_number(
+                              json_object_get(json_array_get(pairs, i), side_names[side]), field));
+    return largest;
+}
+
+static void check_latency(json_t *list, const json_t *pairs)
+{
+    size_t behind = 0, count = json_array_size(pairs);
+    for (size_t i = 0; i < count; i++)
+        behind += json_is_false(
+            json_object_get(json_object_get(json_array_get(pairs, i), "profiled"), "kept_up"));
+    if (behind)
+        warn(list,
+             "in %zu of %zu pairs the profiled side could not hold the rate, so its latencies "
+             "would grow with a longer window",
+             behind, count);
+    double requests = largest_of(pairs, SIDE_BASELINE, "requests");
+    if (requests < REQUESTS_FOR_P999)
+        warn(list,
+             "a window held only %.0f requests, so p99.9 is just the maximum; raise the rate or "
+             "the window",
+             requests);
+}
+
+static void check_own_program(json_t *list, const json_t *pairs, const struct comparison_plan *plan)
+{
+    const json_t *last = json_array_get(pairs, json_array_size(pairs) - 1);
+    if (json_object_get(last, "ran_to_exit"))
+        warn(list,
+             "the program exits too soon for a warm-up and a window, so the overhead is of its "
+             "later %.0f iterations, settled or not, and other readings are of its whole life; "
+             "have it run more of them",
+             document_get_number(json_object_get(last, "baseline"), "iterations"));
+    double resolution = largest_of(pairs, SIDE_BASELINE, "time_resolution");
+    if (resolution > plan->rule.precision)
+        warn(list,
+             "the last printed digit is %.2g%% of an iteration, so a smaller cost may be missed; "
+             "print finer times",
+             100 * resolution);
+    if (plan->workload.command.count && plan->workload.load.count && !plan->workload.requests)
+        warn(list, "each run of the load counts as one operation, which is right only if it always "
+                   "does the same work; for one that runs for a fixed time, give --requests");
+}
+
 static void check_fixed_cost(json_t *list, const struct outcome *outcome)
 {
     struct interval fixed = pairs_interval(outcome->fixed_costs, "seconds");
@@ -107,7 +157,10 @@ json_t *warnings_about(const struct outcome *outcome, const struct comparison_pl
     check_warmup(list, outcome, plan);
     check_window(list, outcome->pairs, plan);
     check_cores(list, outcome->pairs, plan);
-    if (plan_judges_cpu(plan))
+    check_own_program(list, outcome->pairs, plan);
+    if (plan_judges_latency(plan))
+        check_latency(list, outcome->pairs);
+    else if (plan->workload.paced_rate > 0)
         check_pace(list, outcome->pairs, &plan->workload);
     return list;
 }

@@ -3,14 +3,17 @@
 #include <math.h>
 
 #include "base/units.h"
+#include "measure/driver.h"
+#include "measure/helper.h"
 
 /* A step that would end closer than this to a block's end is not worth two swaps. */
 #define NEAR_ENOUGH_NS NS_PER_MS
+#define FEWEST_STEPS 3
 
 double window_cost(const struct comparison_plan *plan, struct mark from, struct mark to)
 {
-    int64_t spent_ns = plan_judges_cpu(plan) ? to.cpu_ns - from.cpu_ns : to.wall_ns - from.wall_ns;
-    return (double)spent_ns / NS_PER_SECOND / (double)(to.operations - from.operations);
+    return plan_judges_cpu(plan) ? mark_cpu_seconds_per_operation(from, to)
+                                 : mark_seconds_per_operation(from, to);
 }
 
 static bool prepare(struct stage *stage, struct error *err)
@@ -21,6 +24,9 @@ static bool prepare(struct stage *stage, struct error *err)
         return false;
     for (int i = 0; i < stage->count; i++)
         observation_open_window(stage->launches[i]->observation);
+    for (int i = 0; i < stage->count; i++)
+        if (stage->launches[i]->driver->open_window)
+            stage->launches[i]->driver->open_window(stage->launches[i]);
     /* That work held up one side alone. A short step puts it outside the window, and its last swap
      * brings both sides' CPU clocks up to date. */
     return stage_step_alive(stage, "timing", os_monotonic_ns(), err);
@@ -33,6 +39,8 @@ static bool run_blocks(struct stage *stage, struct window *window, struct error 
         stage->launches[i]->opened = stage->launches[i]->closed = launch_mark(stage->launches[i]);
     int64_t began_ns = os_monotonic_ns();
     double length_ns = trial->timing.window_seconds * NS_PER_SECOND;
+    for (int i = 0; i < stage->count; i++)
+        length_ns = fmax(length_ns, FEWEST_STEPS * (double)stage->launches[i]->opened.last_step_ns);
     int64_t end_ns = began_ns + (int64_t)length_ns;
     for (int block = 0; block < WINDOW_BLOCKS; block++) {
         int64_t block_end_ns = began_ns + (int64_t)(length_ns * (block + 1) / WINDOW_BLOCKS);
@@ -51,6 +59,35 @@ static bool run_blocks(struct stage *stage, struct window *window, struct error 
     return true;
 }
 
+/* A step may turn out far longer than those before it. */
+static bool await_whole_steps(struct stage *stage, struct error *err)
+{
+    for (int i = 0; i < stage->count; i++) {
+        struct launch *launch = stage->launches[i];
+        while (launch->closed.steps.count &&
+               launch->closed.steps.count - launch->opened.steps.count < FEWEST_STEPS) {
+            if (!stage_step_alive(stage, "timing", INT64_MAX, err) ||
+                !stage_check_timeout(stage, launch, launch->closed.steps.wall_ns, "make progress",
+                                     err))
+                return false;
+            for (int k = 0; k < stage->count; k++)
+                stage->launches[k]->closed = launch_mark(stage->launches[k]);
+        }
+    }
+    return true;
+}
+
+static bool await_helpers(struct stage *stage, struct error *err)
+{
+    int64_t began_ns = os_monotonic_ns();
+    for (int i = 0; i < stage->count; i++)
+        while (helper_is_running(stage->launches[i]))
+            if (!stage_step_alive(stage, "stopping", INT64_MAX, err) ||
+                !stage_check_timeout(stage, stage->launches[i], began_ns, "finish its load", err))
+                return false;
+    return true;
+}
+
 static bool check_exits(struct stage *stage, struct error *err)
 {
     for (int i = 0; i < stage->count; i++)
@@ -61,15 +98,15 @@ static bool check_exits(struct stage *stage, struct error *err)
 
 static bool stop_work(struct stage *stage, struct error *err)
 {
-    for (int i = 0; i < stage->count; i++) {
-        stage->launches[i]->stopped_ns = os_monotonic_ns();
-        os_process_close_input(&stage->launches[i]->process);
-    }
+    if (!await_helpers(stage, err))
+        return false;
+    for (int i = 0; i < stage->count; i++)
+        launch_stop(stage->launches[i]);
     if (!stage_await_exit(stage, "stopping", err) || !check_exits(stage, err))
         return false;
     for (int i = 0; i < stage->count; i++) {
         struct launch *launch = stage->launches[i];
-        if (launch->closed.operations == launch->opened.operations) {
+        if (launch->closed.operations <= launch->opened.operations) {
             error_set(err, "it finished no operation inside the window; make the window longer");
             return launch_blame(launch, err);
         }
@@ -84,9 +121,12 @@ bool window_time_steady(struct stage *stage, struct window *window, struct error
     if (!prepare(stage, err))
         return false;
     int64_t swaps_before = stage->swaps;
-    if (!run_blocks(stage, window, err))
+    if (!run_blocks(stage, window, err) || !await_whole_steps(stage, err))
         return false;
     window->swaps = stage->swaps - swaps_before;
+    for (int i = 0; i < stage->count; i++)
+        if (stage->launches[i]->driver->close_window)
+            stage->launches[i]->driver->close_window(stage->launches[i]);
     for (int i = 0; i < stage->count; i++)
         observation_close_window(stage->launches[i]->observation);
 

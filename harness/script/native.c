@@ -2,10 +2,13 @@
 
 #include <fcntl.h>
 #include <lauxlib.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/os.h"
+#include "base/pattern.h"
 #include "base/units.h"
 #include "collectors/counters.h"
 #include "jvm/flags.h"
@@ -83,6 +86,40 @@ static int make_folder(lua_State *lua)
     return values_give_text(lua, realpath(path, NULL));
 }
 
+static int remove_scratch_folder(lua_State *lua)
+{
+    files_remove_folder(lua_touserdata(lua, 1));
+    return 0;
+}
+
+/* It lasts as long as this Lua state. */
+static int scratch_folder(lua_State *lua)
+{
+    static const luaL_Reg methods[] = {{"__gc", remove_scratch_folder}, {NULL, NULL}};
+    os_watch_interrupts(); /* or Ctrl-C would leave it behind */
+    const char *parent = getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp";
+    char *path = values_new_object(lua, "tare.scratch", PATH_MAX, methods);
+    luaL_ref(lua, LUA_REGISTRYINDEX);
+    snprintf(path, PATH_MAX, "%s/tare-XXXXXX", parent);
+    if (mkdtemp(path))
+        return values_give_text(lua, realpath(path, NULL));
+    struct error err;
+    error_set(&err, "cannot create a folder in %s: %m; set TMPDIR", parent);
+    *path = '\0';
+    return values_give_failure(lua, &err);
+}
+
+static int check_pattern(lua_State *lua)
+{
+    struct error err;
+    struct pattern *pattern = pattern_create(luaL_checkstring(lua, 1), &err);
+    if (!pattern)
+        return values_give_failure(lua, &err);
+    pattern_destroy(pattern);
+    lua_pushboolean(lua, true);
+    return 1;
+}
+
 static int quote(lua_State *lua)
 {
     struct words words = values_take_words(lua, 1);
@@ -131,6 +168,8 @@ int native_open(lua_State *lua)
         {"shipped", shipped},
         {"find_file", find_file},
         {"make_folder", make_folder},
+        {"scratch_folder", scratch_folder},
+        {"check_pattern", check_pattern},
         {"quote", quote},
         {"tail", tail},
         {"array", array},

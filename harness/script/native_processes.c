@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -22,11 +21,6 @@ static struct os_process *check_process(lua_State *lua)
     return luaL_checkudata(lua, 1, PROCESS);
 }
 
-static bool is_reaped(const struct os_process *process)
-{
-    return process->guardian == 0;
-}
-
 static int64_t check_deadline_ns(lua_State *lua, int index)
 {
     double seconds = fmin(fmax(luaL_checknumber(lua, index), 0), LONGEST_WAIT_SECONDS);
@@ -42,7 +36,7 @@ static int get_pid(lua_State *lua)
 static int await_exit(lua_State *lua)
 {
     struct os_process *process = check_process(lua);
-    if (!is_reaped(process)) {
+    if (os_process_exists(process)) {
         os_wait(&process, 1, check_deadline_ns(lua, 2));
         values_raise_if_interrupted(lua);
         if (!process->exited_ns)
@@ -75,9 +69,7 @@ static int close_input(lua_State *lua)
 
 static int terminate(lua_State *lua)
 {
-    const struct os_process *process = check_process(lua);
-    if (!is_reaped(process))
-        kill(process->pid, SIGTERM);
+    os_process_terminate(check_process(lua));
     return 0;
 }
 
@@ -92,7 +84,7 @@ static int has_thread(lua_State *lua)
     const struct os_process *process = check_process(lua);
     const char *wanted = luaL_checkstring(lua, 2);
     pid_t *threads = NULL;
-    size_t count = is_reaped(process) ? 0 : os_list_threads(process->pid, &threads);
+    size_t count = os_process_exists(process) ? os_list_threads(process->pid, &threads) : 0;
     bool found = false;
     char name[OS_THREAD_NAME_SIZE];
     for (size_t i = 0; i < count && !found; i++)

@@ -2,6 +2,7 @@
 
 #include "base/document.h"
 #include "base/memory.h"
+#include "measure/latency.h"
 
 static char *text_of(const json_t *table, const char *key)
 {
@@ -95,6 +96,17 @@ static struct workload_plan read_workload(const json_t *table)
         .arguments = words_of(table, "arguments"),
         .operation = text_of(table, "operation"),
         .tally = text_of(table, "tally"),
+        .flags = words_of(table, "flags"),
+        .level = text_of(table, "level"),
+        .is_users = truth_of(table, "is_users"),
+        .blocks = truth_of(table, "blocks"),
+        .asked = json_incref(json_object_get(table, "asked")),
+        .iterations = text_of(table, "iterations"),
+        .iteration_unit_seconds = number_or_zero(table, "iteration_unit"),
+        .load = words_of(table, "load"),
+        .ready = words_of(table, "ready"),
+        .requests = text_of(table, "requests"),
+        .idle_threads = (int)number_or_zero(table, "idle_threads"),
         .shares = json_incref(json_object_get(table, "shares")),
         .threads = (int)number_or_zero(table, "threads"),
         .fewest_cores = (int)number_or_zero(table, "fewest_cores"),
@@ -109,11 +121,12 @@ static struct workload_plan read_workload(const json_t *table)
 
 static struct comparison_plan read_comparison(const json_t *table, struct proof_plan counting)
 {
-    return (struct comparison_plan){
+    struct comparison_plan plan = {
         .name = text_of(table, "name"),
         .variant = text_of(table, "variant"),
         .origin = text_of(table, "origin"),
         .curve = text_of(table, "curve"),
+        .ranking = text_of(table, "ranking"),
         .skip_reason = text_of(table, "skip_reason"),
         .workload = read_workload(json_object_get(table, "workload")),
         .profilers = {[SIDE_BASELINE] = read_profiler(json_object_get(table, "baseline"), counting),
@@ -137,6 +150,10 @@ static struct comparison_plan read_comparison(const json_t *table, struct proof_
                     : document_text_is(table, "schedule", "sequential") ? SCHEDULE_SEQUENTIAL
                                                                         : SCHEDULE_ANY,
     };
+    for (int i = 0; i < LATENCY_STATISTICS; i++)
+        plan.latency_budgets[i] = document_get_number(json_object_get(table, "latency_budgets"),
+                                                      latency_statistics[i].name);
+    return plan;
 }
 
 void plan_read(const json_t *comparisons, struct proof_plan counting, struct plan *plan)

@@ -54,8 +54,8 @@ check "a paced workload is judged on CPU" first '.metric == "cpu" and .verdict !
 check "flags from the environment are left out, and named" exits 0 "JAVA_TOOL_OPTIONS was not passed"
 
 measure --workload alloc-storm --set 'sizes=1K 2k' --set survive=5% --profiler none --gc serial
-check "alloc-storm allocates the sizes asked for" first 'all(.pair_records[].baseline.readings;
-    .allocated_bytes_per_second / .operations_per_second - 1536 | fabs < 5)'
+check "alloc-storm allocates the sizes asked for, each with a header and a reference" first 'all(.pair_records[].baseline.readings;
+    .allocated_bytes_per_second / .operations_per_second - 1556 | fabs < 5)'
 check "collections and their causes come from the GC log" first '
     ([.pair_records[].profiled.readings.gc_count] | add) == .gc_causes.profiled["Allocation Failure"]
     and .readings.gc_pause_seconds.profiled.estimate > 0'

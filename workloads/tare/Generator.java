@@ -24,6 +24,18 @@ public final class Generator {
     }
 
     public void verify(long rounds) {
+        Worker.expect("the state after " + rounds + " rounds", state, stateAfter(rounds));
+    }
+
+    public long state() {
+        return state;
+    }
+
+    public void restore(long earlierState) {
+        state = earlierState;
+    }
+
+    public static long stateAfter(long rounds) {
         long expected = 0;
         long times = MULTIPLIER;
         long plus = INCREMENT;
@@ -34,6 +46,6 @@ public final class Generator {
             plus *= times + 1;
             times *= times;
         }
-        Worker.expect("the state after " + rounds + " rounds", state, expected);
+        return expected;
     }
 }

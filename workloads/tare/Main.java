@@ -23,13 +23,14 @@ public final class Main {
         Workload workload = Class.forName(args[0]).asSubclass(Workload.class)
                 .getConstructor(Parameters.class).newInstance(parameters);
 
-        int count = parameters.whole("threads");
+        int count = parameters.whole("workers");
         double ratePerThread = parameters.has("rate") ? parameters.number("rate") / count : 0;
+        double burstSeconds = parameters.has("burst") ? parameters.number("burst") : 0;
         List<Thread> threads = new ArrayList<>();
         for (int i = 0; i < count; i++) {
             Worker worker = workload.newWorker();
-            int slot = i;
-            threads.add(new Thread(() -> work(worker, progress, slot, ratePerThread),
+            Progress.Slot slot = progress.new Slot(i, worker);
+            threads.add(new Thread(() -> work(worker, slot, ratePerThread, burstSeconds),
                     "tare-worker"));
         }
 
@@ -46,17 +47,20 @@ public final class Main {
             thread.join();
         }
         workload.verify();
+        // A user's code may have started threads that never end.
+        System.exit(0);
     }
 
-    static boolean running() {
+    public static boolean running() {
         return running;
     }
 
-    private static void work(Worker worker, Progress progress, int slot, double rate) {
-        Pacer pacer = rate > 0 ? new Pacer(rate) : null;
+    private static void work(Worker worker, Progress.Slot slot, double rate, double burstSeconds) {
+        Pacer pacer = rate > 0 ? new Pacer(rate, burstSeconds) : null;
+        slot.begin();
         try {
             while (running) {
-                advance(worker, progress, slot, pacer);
+                advance(worker, slot, pacer);
             }
             worker.verify();
         } catch (Exception failure) {
@@ -65,10 +69,9 @@ public final class Main {
     }
 
     // A method of its own is compiled early, while the loop around it would be replaced mid-window.
-    private static void advance(Worker worker, Progress progress, int slot, Pacer pacer)
-            throws Exception {
+    private static void advance(Worker worker, Progress.Slot slot, Pacer pacer) throws Exception {
         worker.step();
-        progress.publish(slot, worker.operations, worker.tally);
+        slot.publish();
         if (pacer != null) {
             pacer.await(worker.pacedAmount());
         }

@@ -10,16 +10,19 @@ final class Pacer {
     private static final long LONGEST_ARREARS_NS = 100_000_000;
 
     private final double nsPerUnit;
+    private final long burstNs;
     private long originNs = System.nanoTime();
 
-    Pacer(double unitsPerSecond) {
+    /** With bursts, all the work of each such period is due at its start. */
+    Pacer(double unitsPerSecond, double burstSeconds) {
         nsPerUnit = 1e9 / unitsPerSecond;
+        burstNs = (long) (burstSeconds * 1e9);
     }
 
     void await(long unitsDone) {
         long aheadNs = aheadNs(unitsDone);
-        if (aheadNs < -LONGEST_ARREARS_NS) {
-            originNs -= aheadNs + LONGEST_ARREARS_NS;
+        if (aheadNs < -LONGEST_ARREARS_NS - burstNs) {
+            originNs -= aheadNs + LONGEST_ARREARS_NS + burstNs;
         }
         while (aheadNs > SHORTEST_SLEEP_NS && Main.running()) {
             LockSupport.parkNanos(Math.min(aheadNs, LONGEST_SLEEP_NS));
@@ -28,6 +31,7 @@ final class Pacer {
     }
 
     private long aheadNs(long unitsDone) {
-        return originNs + (long) (unitsDone * nsPerUnit) - System.nanoTime();
+        long dueNs = (long) (unitsDone * nsPerUnit);
+        return originNs + dueNs - (burstNs > 0 ? dueNs % burstNs : 0) - System.nanoTime();
     }
 }

@@ -35,6 +35,11 @@ public final class Parameters {
         return (int) number(key);
     }
 
+    /** The rounds of a {@link Generator} that take this time at 4 GHz, four cycles each. */
+    public int rounds(String key) {
+        return (int) Math.round(number(key) * 1e9);
+    }
+
     public int[] wholes(String key) {
         return Arrays.stream(text(key).split(",")).mapToInt(Integer::parseInt).toArray();
     }

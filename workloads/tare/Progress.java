@@ -23,9 +23,41 @@ final class Progress {
         page.putLong(0, System.nanoTime());
     }
 
-    void publish(int slot, long operations, long tally) {
-        int offset = (slot + 1) * SLOT_BYTES;
-        page.putLong(offset, operations);
-        page.putLong(offset + Long.BYTES, tally);
+    /** One worker's counters. */
+    final class Slot {
+        private final int offset;
+        private final Worker worker;
+        private final boolean timesSteps;
+        private long steppedNs;
+        private long operationsBefore;
+
+        Slot(int index, Worker worker) {
+            offset = (index + 1) * SLOT_BYTES;
+            this.worker = worker;
+            timesSteps = worker.hasLongSteps();
+        }
+
+        void begin() {
+            steppedNs = System.nanoTime();
+        }
+
+        void publish() {
+            if (timesSteps) {
+                publishStep();
+            }
+            page.putLong(offset, worker.operations);
+            page.putLong(offset + Long.BYTES, worker.tally);
+            page.putLong(offset + 2 * Long.BYTES, worker.blockedNs);
+            page.putDouble(offset + 3 * Long.BYTES, worker.level);
+        }
+
+        private void publishStep() {
+            long nowNs = System.nanoTime();
+            page.putLong(offset + 4 * Long.BYTES, nowNs);
+            page.putLong(offset + 5 * Long.BYTES, nowNs - steppedNs);
+            page.putLong(offset + 6 * Long.BYTES, worker.operations - operationsBefore);
+            steppedNs = nowNs;
+            operationsBefore = worker.operations;
+        }
     }
 }

@@ -6,12 +6,21 @@ public abstract class Worker {
     protected long operations;
     /** A second count, which the workload's definition names. */
     protected long tally;
+    /** Time spent waiting for other threads. */
+    protected long blockedNs;
+    /** This thread's part of an amount that the workload holds, which its definition names. */
+    protected double level;
 
-    /** Does a little work, well under a millisecond of it, and counts it. */
+    /** Does a little work, under a millisecond unless it has long steps, and counts it. */
     protected abstract void step() throws Exception;
 
     /** Throws if the output is wrong. Using it also keeps the JIT from dropping the work. */
     protected void verify() throws Exception {
+    }
+
+    /** Whether a step may be so long that it matters where in one the window ends. */
+    protected boolean hasLongSteps() {
+        return false;
     }
 
     /** The count to which a fixed rate applies. */

@@ -58,7 +58,9 @@ function loader.add_request(written)
   add_at_caller("tare.overhead", function(path, line)
     for _, comparison in ipairs(request.expand(written, overrides, source.folder_of(path))) do
       comparison.origin = path .. ":" .. line
-      comparisons[#comparisons + 1] = is_wanted(comparison.name) and comparison or nil
+      local label = ("%s: %s on %s"):format(comparison.name, comparison.profiled.name,
+        comparison.workload.name)
+      comparisons[#comparisons + 1] = is_wanted(label) and comparison or nil
     end
   end)
 end

@@ -72,6 +72,8 @@
 ---@field shipped fun(name: string): string
 ---@field find_file fun(path: string): string? its absolute path, if it can be read
 ---@field make_folder fun(path: string): string?, string? its absolute path
+---@field scratch_folder fun(): string?, string? removed when tare exits
+---@field check_pattern fun(regular_expression: string): boolean?, string?
 ---@field quote fun(words: string[]): string as a shell reads them
 ---@field tail fun(path: string, lines: integer): string?
 ---@field array fun(list: table): table the same list, which is now [] in JSON when empty

@@ -35,7 +35,7 @@ local LISTS = { "flags", "environment", "attach", "proofs", "profiles" }
 ---@class tare.ProfilerPlace
 ---@field folder string where the scenario is
 ---@field jdk string? as it was asked for
----@field has_own_command boolean
+---@field has_own_command boolean?
 
 ---@class tare.ProfilerSetting
 ---@field major fun(): integer of the JDK, which is looked for only when this is called

@@ -1,5 +1,7 @@
 -- Turns one tare.overhead table, or one command line, into the comparisons that it asks for.
+local budget = require "tare.budget"
 local check = require "tare.check"
+local command = require "tare.own.command"
 local matrix = require "tare.matrix"
 local native = require "tare.native"
 local profiler = require "tare.profiler"
@@ -9,7 +11,6 @@ local request = {}
 
 ---@type table<string, tare.Quantity>
 local QUANTITIES = {
-  budget = { unit = "share" },
   cores = { unit = "count", least = "1", most = "4096" },
   heap = { unit = "size", least = "8m" },
   max_time = { unit = "time", least = "1s", most = "240h" },
@@ -21,6 +22,8 @@ local QUANTITIES = {
   window = { unit = "time", least = "10ms", most = "24h" },
 }
 local DEFAULTS = { precision = "0.5%", max_time = "2m", timeout = "20s" }
+-- A tail rests on few requests, and is never known as well as a mean.
+local LATENCY_PRECISION = 0.05
 
 -- Outermost first, so that one workload's profilers stand together in the report.
 local AXES = {
@@ -32,7 +35,10 @@ local FLAG_KEYS = { flags = true, baseline_flags = true, jvm_flags = true }
 -- These have columns of their own, so a comparison's name need not tell them apart.
 local COLUMNS = { workload = true, profiler = true, flags = true, gc = true, cores = true }
 local KEYS = { "name", "workloads", "profilers", "jvm", "set", "command", "counters",
-  "interval", "attach", table.unpack(AXES) }
+  "interval", "attach", "rank" }
+for _, more in ipairs { AXES, workload.ORIGIN_KEYS, command.KEYS } do
+  table.move(more, 1, #more, #KEYS + 1, KEYS)
+end
 
 ---@param fields table<string, any>
 ---@param key string
@@ -68,35 +74,57 @@ local function flatten(written)
 end
 
 ---@param fields table<string, any>
----@return tare.Workload[]
-local function workloads_of(fields)
-  if fields.command == nil then
-    return workload.expand(fields.workload == nil and "alloc-storm" or fields.workload,
-      fields.set or {})
-  end
-  for _, key in ipairs { "workload", "set", "warmup", "window" } do
+---@param keys string[]
+---@param format string
+local function refuse_keys(fields, keys, format)
+  for _, key in ipairs(keys) do
     if fields[key] ~= nil then
-      check.fail(key, "%s does not go with a command of your own, which is timed from start to "
-        .. "exit; leave one of them out", key)
+      check.fail(key, format, key)
     end
   end
+end
+
+---@param fields table<string, any>
+---@return boolean
+local function times_whole_process(fields)
+  return fields.command ~= nil and fields.iterations == nil and fields.load == nil
+end
+
+---@param fields table<string, any>
+---@param folder string
+---@return tare.Workload[]
+local function workloads_of(fields, folder)
+  if fields.command == nil then
+    refuse_keys(fields, command.KEYS, "%s goes with a command of your own; give that too")
+    return workload.expand(fields.workload == nil and "alloc-storm" or fields.workload,
+      fields.set or {}, {
+        folder = folder, class_path = fields.class_path, maven = fields.maven,
+        benchmark = fields.benchmark,
+      })
+  end
+  refuse_keys(fields, { "workload", "set", table.unpack(workload.ORIGIN_KEYS) },
+    "%s does not go with a command of your own; leave one of them out")
+  refuse_keys(fields, times_whole_process(fields) and { "warmup", "window" } or {},
+    "%s does not go with a command of your own, which is timed from start to exit unless it has "
+    .. "iterations or a load; leave one of them out")
   local commands = fields.command
   local list = {}
-  for i, command in ipairs(type(commands) == "table" and type(commands[1]) == "table" and commands
+  for i, words in ipairs(type(commands) == "table" and type(commands[1]) == "table" and commands
     or { commands }) do
-    list[i] = workload.of_command(command)
+    list[i] = command.define(words, fields)
   end
   return list
 end
 
 ---@param fields table<string, any>
+---@param folder string
 ---@return tare.Axis[]
-local function axes_of(fields)
+local function axes_of(fields, folder)
   local axes = {}
   for _, key in ipairs(AXES) do
     local value, values = fields[key], nil
     if key == "workload" then
-      values = workloads_of(fields)
+      values = workloads_of(fields, folder)
     elseif key == "profiler" then
       values = profiler.expand(matrix.values(key, value), fields.interval, fields.attach)
     elseif FLAG_KEYS[key] and type(value) == "table" and type(value[1]) ~= "table" then
@@ -126,7 +154,8 @@ end
 ---@param folder string
 ---@return table
 local function resolve(row, folder)
-  local out = { workload = row.workload, jvm_flags = check.flags("jvm_flags", row.jvm_flags) }
+  ---@type table<string, any>
+  local out = { jvm_flags = check.flags("jvm_flags", row.jvm_flags) }
   for key, quantity in pairs(QUANTITIES) do
     local value = row[key]
     if value == nil then
@@ -134,7 +163,10 @@ local function resolve(row, folder)
     end
     out[key] = value ~= nil and check.quantity(key, value, quantity) or nil
   end
-  if row.workload.command and row.timeout == nil then
+  local judges_latency = row.workload.load ~= nil and not row.workload.command
+  out.budget, out.latency_budgets = budget.resolve(row.budget, judges_latency)
+  out.precision = judges_latency and row.precision == nil and LATENCY_PRECISION or out.precision
+  if row.workload.is_users and row.timeout == nil then
     out.timeout = math.max(out.timeout, out.max_time)
   end
   if row.strict ~= nil and type(row.strict) ~= "boolean" then
@@ -151,12 +183,14 @@ local function resolve(row, folder)
     end
     out.jdk = check.text("jdk", row.jdk)
   end
-  local place = { folder = folder, jdk = out.jdk, has_own_command = row.workload.command ~= nil }
+  out.workload = workload.fit(row.workload, out.jdk)
+  local place = { folder = folder, jdk = out.jdk, has_own_command = row.workload.is_timed_whole }
   local flags = check.flags("flags", row.flags)
   out.profiled = profiler.resolve(row.profiler, flags, row.evidence, place)
   out.baseline = profiler.resolve(row.baseline == nil and "none" or row.baseline,
     check.flags("baseline_flags", row.baseline_flags), nil, place)
-  out.skip_reason = out.profiled.unavailable or out.baseline.unavailable
+  out.skip_reason = workload.why_unavailable(out.workload, out.jdk) or out.profiled.unavailable
+    or out.baseline.unavailable
   return out
 end
 
@@ -169,7 +203,7 @@ local function describe(key, row, comparison)
     return "baseline=" .. comparison.baseline.name
   end
   return key .. "=" .. (key == "jvm_flags" and table.concat(comparison.jvm_flags, " ")
-    or tostring(row[key]))
+    or key == "budget" and budget.describe(row[key]) or tostring(row[key]))
 end
 
 ---The same for comparisons that differ only in their interval, and for no others.
@@ -222,14 +256,18 @@ end
 function request.expand(written, overrides, folder)
   local fields = flatten(written)
   for key, value in pairs(overrides) do
-    local applies = fields.command == nil or (key ~= "warmup" and key ~= "window")
+    local applies = not times_whole_process(fields) or (key ~= "warmup" and key ~= "window")
     fields[key] = applies and value or fields[key]
   end
-  local axes, counters = axes_of(fields), counters_of(fields.counters)
+  local axes, counters = axes_of(fields, folder), counters_of(fields.counters)
+  if fields.rank ~= nil and type(fields.rank) ~= "boolean" then
+    check.fail("rank", "rank must be true or false, without quotes")
+  end
   local comparisons = {}
   for i, row in ipairs(matrix.combine(axes)) do
     comparisons[i] = resolve(row, folder)
     comparisons[i].counters = counters
+    comparisons[i].ranking = fields.rank and check.text("name", fields.name or "Ranking") or nil
     add_name(comparisons[i], row, axes, fields.name)
   end
   return comparisons

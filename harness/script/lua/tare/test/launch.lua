@@ -2,6 +2,8 @@
 local check = require "tare.check"
 local native = require "tare.native"
 local outcome = require "tare.test.outcome"
+local own_command = require "tare.own.command"
+local paths = require "tare.paths"
 local plan = require "tare.test.plan"
 local program = require "tare.program"
 local source = require "tare.source"
@@ -22,31 +24,12 @@ local PROGRESS_SLOT_BYTES = 128
 ---@class tare.Launch: tare.LaunchSpec
 ---@field workload tare.Workload?
 
----@param key string
----@param path string
----@param test tare.PlannedTest
----@return string absolute found beside the scenario, or else from the current folder
-local function find_file(key, path, test)
-  return path:sub(1, 1) ~= "/" and native.find_file(source.folder_of(test.path) .. "/" .. path)
-    or native.find_file(path) or check.fail(key, "%s: cannot read %s; check the path", key, path)
-end
-
 ---@param value any
 ---@param test tare.PlannedTest
 ---@return string
 local function class_path_of(value, test)
-  if value == nil then
-    return native.shipped("workloads.jar") .. ":" .. find_file("class_path", ".", test)
-  end
-  local entries = {}
-  for _, item in ipairs(check.words("class_path", type(value) == "table" and value or { value })) do
-    for entry in item:gmatch("[^:]+") do
-      local jars_in = entry == "*" and "." or entry:match("^(.+)/%*$")
-      entries[#entries + 1] = find_file("class_path", jars_in or entry, test)
-        .. (jars_in and "/*" or "")
-    end
-  end
-  return table.concat(entries, ":")
+  return table.concat(paths.class_path(value or { native.shipped("workloads.jar"), "." },
+    source.folder_of(test.path)), ":")
 end
 
 ---@param event string
@@ -81,7 +64,7 @@ local function jfr_of(value, test)
     return value and "default" or nil
   end
   local text = check.text("jfr", value)
-  return text:lower():find("%.jfc$") and find_file("jfr", text, test)
+  return text:lower():find("%.jfc$") and paths.find("jfr", text, source.folder_of(test.path))
     or check.find(text, { "default", "profile" })
     or check.fail("jfr", 'jfr is "%s", but must be true, "default", "profile", a .jfc file or a '
       .. 'list of events, as in { "jdk.GarbageCollection" }', text)
@@ -109,7 +92,7 @@ local function program_of(fields, test)
       class_path = class_path_of(fields.class_path, test),
       arguments = check.words("arguments", fields.arguments or {}) }
   elseif fields.command ~= nil then
-    local command = workload.of_command(fields.command).command --[[@as string[] ]]
+    local command = own_command.define(fields.command, {}).command --[[@as string[] ]]
     if command[1] ~= "java" then
       check.fail("command", 'start the command with plain "java", and give its JDK as jvm.jdk')
     end
@@ -179,6 +162,10 @@ function launch.check(written, test, jdk, folder)
   end
   local own, spec = plan.jvm_settings(jvm), program_of(fields, test)
   spec.jdk, spec.folder = own.jdk or jdk, folder
+  local why_not = spec.workload and workload.why_unavailable(spec.workload, spec.jdk.java)
+  if why_not then
+    outcome.skip(why_not)
+  end
   spec.jfr, spec.environment = jfr_of(fields.jfr, test), check.environment(fields.environment)
   add_flags(spec, own, test.jvm)
   if spec.gc ~= spec.jdk.default_gc and not vm.has_gc(spec.jdk, spec.gc) then

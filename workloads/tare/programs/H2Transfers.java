@@ -1,4 +1,4 @@
-package tare;
+package tare.programs;
 
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -8,6 +8,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
+import tare.Parameters;
+import tare.Worker;
+import tare.Workload;
 
 /** Moves money between accounts in an in-memory H2 database. An operation is one transaction. */
 public final class H2Transfers implements Workload {

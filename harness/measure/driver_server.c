@@ -1,0 +1,133 @@
+/* A user's server. Once it passes its readiness check, its load command runs again and again. */
+#include <stdlib.h>
+#include <sys/wait.h>
+
+#include "base/memory.h"
+#include "base/ports.h"
+#include "base/units.h"
+#include "measure/driver.h"
+#include "measure/helper.h"
+#include "measure/printed.h"
+
+#define LOAD_OUTPUT "load.txt"
+#define CHECK_OUTPUT "ready.txt"
+#define SUMMARY_LINES 100
+#define EXIT_NOT_EXECUTED 127
+
+struct loader {
+    struct pattern *requests; /* NULL where a run counts as one operation */
+    bool is_loading;
+    struct steps steps;
+    int64_t last_step_ns;
+};
+
+static bool prepare(struct launch *launch, struct error *err)
+{
+    struct loader *loader = launch->state = memory_new(1, sizeof *loader);
+    const char *requests = launch->plan->workload.requests;
+    loader->requests = requests ? pattern_create(requests, err) : NULL;
+    return loader->requests || !requests;
+}
+
+static bool start(struct launch *launch, const struct words *command, const char *output_name,
+                  struct error *err)
+{
+    if (!helper_start(launch, command, output_name, err))
+        return false;
+    os_process_close_input(&launch->helper);
+    return true;
+}
+
+static bool check_readiness(struct launch *launch, struct error *err)
+{
+    const struct words *check = &launch->plan->workload.ready;
+    bool has_ended = helper_has_ended(launch);
+    if (check->count ? has_ended && launch->helper.status == 0
+                     : ports_accepts_connections(launch->port)) {
+        launch->ready_ns = os_monotonic_ns();
+        return true;
+    }
+    if (has_ended && WIFEXITED(launch->helper.status) &&
+        WEXITSTATUS(launch->helper.status) == EXIT_NOT_EXECUTED)
+        return helper_check_exit(launch, "readiness check", CHECK_OUTPUT, err);
+    return !check->count || helper_is_running(launch) || start(launch, check, CHECK_OUTPUT, err);
+}
+
+static bool count_requests(const struct launch *launch, double *count, struct error *err)
+{
+    const struct loader *loader = launch->state;
+    char *output = helper_output(launch, LOAD_OUTPUT, SUMMARY_LINES);
+    bool ok = (printed_count(loader->requests, output, count, err) &&
+               (*count > 0 || error_set(err, "it made none"))) ||
+              error_context(err, "cannot count the requests in %s/" LOAD_OUTPUT, launch->folder);
+    free(output);
+    return ok;
+}
+
+static bool count_run(struct launch *launch, struct error *err)
+{
+    struct loader *loader = launch->state;
+    double operations = 1;
+    if (!helper_check_exit(launch, "load", LOAD_OUTPUT, err) ||
+        (loader->requests && !count_requests(launch, &operations, err)))
+        return false;
+    loader->last_step_ns = launch->helper.exited_ns - launch->helper.started_ns;
+    loader->steps = (struct steps){
+        .count = loader->steps.count + 1,
+        .wall_ns = os_monotonic_ns(),
+        .cpu_ns = os_process_cpu_ns(launch->process.pid),
+        .operations = loader->steps.operations + operations,
+        .timed_seconds = loader->steps.timed_seconds + (double)loader->last_step_ns / NS_PER_SECOND,
+    };
+    return true;
+}
+
+static bool begin(struct launch *launch, struct error *err)
+{
+    struct loader *loader = launch->state;
+    loader->is_loading = true;
+    return start(launch, &launch->plan->workload.load, LOAD_OUTPUT, err);
+}
+
+static bool poll(struct launch *launch, struct error *err)
+{
+    const struct loader *loader = launch->state;
+    if (!launch->ready_ns)
+        return check_readiness(launch, err);
+    return !loader->is_loading || !helper_has_ended(launch) ||
+           (count_run(launch, err) && begin(launch, err));
+}
+
+static void read_steps(const struct launch *launch, struct mark *mark)
+{
+    const struct loader *loader = launch->state;
+    mark->steps = loader->steps;
+    mark->operations = loader->steps.operations;
+    mark->last_step_ns = loader->last_step_ns;
+}
+
+static void close_window(struct launch *launch)
+{
+    struct loader *loader = launch->state;
+    loader->is_loading = false;
+    os_process_reap(&launch->helper);
+}
+
+static void release(struct launch *launch)
+{
+    struct loader *loader = launch->state;
+    if (loader)
+        pattern_destroy(loader->requests);
+    free(loader);
+}
+
+const struct driver server_driver = {
+    .readiness = "pass its readiness check",
+    .needs_port = true,
+    .prepare = prepare,
+    .poll = poll,
+    .begin = begin,
+    .read = read_steps,
+    .close_window = close_window,
+    .release = release,
+};

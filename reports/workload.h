@@ -1,0 +1,7 @@
+#pragma once
+
+#include <jansson.h>
+#include <stdio.h>
+
+/* What a comparison's workload achieved beside what was asked of it, and its latencies. */
+void workload_print_findings(const json_t *comparison, const char *indent, FILE *out);
