@@ -79,6 +79,7 @@ if(NOT TARE_SANITIZE) # a JVM cannot load a sanitized library
   cmake_path(GET javac PARENT_PATH jdk_programs)
   set(jni_headers ${jdk_programs}/../include ${jdk_programs}/../include/linux)
   add_subdirectory(collectors/agent)
+  add_subdirectory(collectors/machine)
   add_subdirectory(workloads)
 endif()
 

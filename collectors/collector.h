@@ -10,7 +10,7 @@
 
 struct subject {
     pid_t pid;
-    const char *gc_log;
+    const char *folder, *gc_log;
     const char *recording;        /* NULL unless its profiler writes a file */
     const struct words *counters; /* those asked for by name */
     bool whole_process;           /* the window is its whole life, and one operation */

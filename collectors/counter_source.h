@@ -22,3 +22,7 @@ struct counter_source {
 };
 
 extern const struct counter_source papi_source, perf_source;
+
+/* Whether these events can be opened, started and read together. */
+bool counter_source_probe(const struct counter_source *source, const struct words *events,
+                          struct error *why_not);

@@ -1,7 +1,7 @@
 #include "collectors/counters.h"
 
+#include <math.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/document.h"
 #include "base/memory.h"
@@ -48,10 +48,8 @@ static void describe_source(const struct counter_source *source, json_t *list)
     source->list(&names, &summaries);
     for (size_t i = 0; i < names.count; i++) {
         struct error why_not;
-        void *set = source->attach(getpid(), &why_not);
-        bool available = set && source->add(set, names.items[i], &why_not);
-        if (set)
-            source->release(set);
+        bool available =
+            counter_source_probe(source, &(struct words){&names.items[i], 1}, &why_not);
         json_array_append_new(list, json_pack("{ss ss sb ss? ss}", "name", names.items[i],
                                               "summary", summaries.items[i], "available", available,
                                               "reason", available ? NULL : why_not.message,
@@ -168,6 +166,11 @@ static void finish(void *opaque, const struct subject *subject, json_t *record)
     report_group(&state->software, subject->operations, record, sources);
     json_object_foreach (state->refusals, event, refusal)
         set_counter(record, event, 0, json_string_value(refusal));
+    const json_t *readings = json_object_get(record, "readings");
+    double per_cycle = document_get_number(readings, "PAPI_TOT_INS_per_operation") /
+                       document_get_number(readings, "PAPI_TOT_CYC_per_operation");
+    if (isfinite(per_cycle))
+        reading_set(record, "instructions_per_cycle", per_cycle);
     json_object_set_new(record, "counters", sources);
 }
 

@@ -13,3 +13,11 @@ bool counters_is_name(const char *name);
 
 /* As `tare list counters` shows them. Each is tried for real, on this process. */
 json_t *counters_describe(void);
+
+/* Events that do not fit in the PMU together take turns, a group to each pair. */
+struct counter_turns {
+    struct words *groups;
+    size_t count; /* at least 1 */
+};
+struct counter_turns counters_take_turns(const struct words *events);
+void counters_release_turns(struct counter_turns *turns);

@@ -74,14 +74,17 @@ static void *attach(pid_t pid, struct error *why_not)
 
 static bool add(void *opaque, const char *event, struct error *why_not)
 {
-    /* PAPI 7.0 has no presets for CPUs newer than itself, but the kernel knows these two. */
-    static const char *const generic[][2] = {{"PAPI_TOT_INS", "perf::INSTRUCTIONS"},
-                                             {"PAPI_TOT_CYC", "perf::CYCLES"}};
+    /* PAPI 7.0 has no presets for CPUs newer than itself, but the kernel knows these. */
+    static const char *const generic[][2] = {
+        {"PAPI_TOT_INS", "perf::INSTRUCTIONS"},    {"PAPI_TOT_CYC", "perf::CYCLES"},
+        {"PAPI_L3_TCM", "perf::CACHE-MISSES"},     {"PAPI_BR_MSP", "perf::BRANCH-MISSES"},
+        {"PAPI_TLB_DM", "perf::DTLB-LOAD-MISSES"},
+    };
     const struct set *set = opaque;
+    for (size_t i = 0; i < COUNT_OF(generic); i++)
+        if (strcmp(event, generic[i][0]) == 0 && PAPI_query_named_event(event) != PAPI_OK)
+            event = generic[i][1];
     int status = PAPI_add_named_event(set->events, event);
-    for (size_t i = 0; status != PAPI_OK && i < COUNT_OF(generic); i++)
-        if (strcmp(event, generic[i][0]) == 0)
-            status = PAPI_add_named_event(set->events, generic[i][1]);
     return status == PAPI_OK ||
            error_set(why_not, "PAPI cannot count it on this CPU: %s", PAPI_strerror(status));
 }

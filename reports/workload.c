@@ -28,12 +28,30 @@ static void print_latency(const char *name, const json_t *statistic, const char 
     fputc('\n', out);
 }
 
+static void print_footprint(const json_t *readings, const char *indent, FILE *out)
+{
+    const json_t *added =
+        json_object_get(json_object_get(readings, "native_allocated_bytes"), "difference");
+    const json_t *growth =
+        json_object_get(json_object_get(readings, "native_growth_bytes_per_second"), "difference");
+    if (!wording_has_interval(added))
+        return;
+    fprintf(out, "%sit adds native memory of ", indent);
+    wording_print_interval(added, units_bytes, out);
+    if (wording_has_interval(growth)) {
+        fputs(", and each second ", out);
+        wording_print_interval(growth, units_bytes, out);
+    }
+    fputc('\n', out);
+}
+
 void workload_print_findings(const json_t *comparison, const char *indent, FILE *out)
 {
     const char *name;
     json_t *statistic;
     json_object_foreach (json_object_get(comparison, "latency"), name, statistic)
         print_latency(name, statistic, indent, out);
+    print_footprint(json_object_get(comparison, "readings"), indent, out);
     for (const struct reading_style *style = reading_styles; style->reading; style++)
         print_achieved(json_object_get(json_object_get(comparison, "achieved"), style->reading),
                        style, indent, out);

@@ -1,6 +1,13 @@
-add_library(dose MODULE dose.c)
-target_link_libraries(dose PRIVATE Threads::Threads)
-set_target_properties(dose PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${share})
+foreach(agent dose native_memory)
+  add_library(${agent} MODULE ${agent}.c)
+  target_link_libraries(${agent} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+  set_target_properties(${agent} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${share})
+endforeach()
+
+find_library(JEMALLOC libjemalloc.so.2)
+if(JEMALLOC)
+  file(CREATE_LINK ${JEMALLOC} ${share}/libjemalloc.so.2 SYMBOLIC)
+endif()
 
 add_library(recipes MODULE recipes.c)
 target_include_directories(recipes SYSTEM PRIVATE ${jni_headers})

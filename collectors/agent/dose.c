@@ -6,13 +6,14 @@
  * evidence, and writing it counts towards the share. */
 #include <fcntl.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
+#include "collectors/agent/quiet_thread.h"
+
 #define REST_NS 10000000
-#define LONGEST_BURN_NS 100000000
+#define LONGEST_BURN_NS 5000000
 
 static double share;
 static int evidence_fd;
@@ -28,12 +29,15 @@ static void *burn(void *unused)
 {
     pthread_setname_np(pthread_self(), "tare-dose");
     long long before_ns = read_clock(CLOCK_PROCESS_CPUTIME_ID);
-    for (;;) {
-        nanosleep(&(struct timespec){.tv_nsec = REST_NS}, NULL);
+    for (bool in_debt = false;;) {
+        if (!in_debt)
+            nanosleep(&(struct timespec){.tv_nsec = REST_NS}, NULL);
         long long own_ns = read_clock(CLOCK_THREAD_CPUTIME_ID);
         long long others_ns = read_clock(CLOCK_PROCESS_CPUTIME_ID) - before_ns - own_ns;
         long long due_ns = (long long)((double)others_ns * share / (1 - share));
-        if (due_ns > own_ns + LONGEST_BURN_NS)
+        /* A large debt is burnt in parts, so that even a short window holds evidence. */
+        in_debt = due_ns > own_ns + LONGEST_BURN_NS;
+        if (in_debt)
             due_ns = own_ns + LONGEST_BURN_NS;
         while (read_clock(CLOCK_THREAD_CPUTIME_ID) < due_ns)
             for (volatile int spin = 0; spin < 1000; spin++)
@@ -57,12 +61,5 @@ int Agent_OnLoad(void *vm, char *options, void *reserved)
         perror(path + 1);
         return -1;
     }
-    /* The JVM's signal handlers expect to run on its own threads. */
-    sigset_t all, previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    pthread_t thread;
-    int failure = pthread_create(&thread, NULL, burn, NULL);
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    return failure ? -1 : 0;
+    return quiet_thread_start(burn) ? 0 : -1;
 }

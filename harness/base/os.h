@@ -66,6 +66,11 @@ void os_process_reap(struct os_process *process);
 /* Of all its threads, ended ones too; -1 if unknown. Exact only just after a context switch. */
 int64_t os_process_cpu_ns(pid_t pid);
 
+/* Forks a copy of tare that does not outlive it. Gives 0 in the copy, and -1 on failure. */
+pid_t os_fork_worker(void);
+/* Whether it has ended, after up to that long. An interrupt is passed on to it. */
+bool os_await_worker(pid_t worker, int64_t most_ns);
+
 /* Gives a new array, which the caller frees; it is empty if the process is gone. */
 size_t os_list_threads(pid_t pid, pid_t **threads);
 /* Much cheaper than the list. */

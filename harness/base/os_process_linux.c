@@ -13,6 +13,7 @@
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -183,4 +184,23 @@ void os_process_reap(struct os_process *process)
     close_once(&process->gate_fd);
     close_once(&process->input_fd);
     close_once(&process->lifeline_fd);
+}
+
+pid_t os_fork_worker(void)
+{
+    fflush(NULL);
+    pid_t parent = getpid(), worker = fork();
+    if (worker == 0 && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent))
+        _exit(EXIT_NOT_EXECUTED);
+    return worker;
+}
+
+bool os_await_worker(pid_t worker, int64_t most_ns)
+{
+    if (os_interrupted())
+        kill(worker, SIGTERM);
+    if (waitpid(worker, NULL, WNOHANG) != 0)
+        return true;
+    nanosleep(&(struct timespec){most_ns / NS_PER_SECOND, most_ns % NS_PER_SECOND}, NULL);
+    return false;
 }

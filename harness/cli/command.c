@@ -83,6 +83,13 @@ bool command_parse(const struct command *command, int argc, char **argv, struct 
     return true;
 }
 
+bool command_takes_no_operands(const struct arguments *arguments, struct error *err)
+{
+    return !arguments->operands.count ||
+           error_input(err, "\"%s\" is not an option; tare %s --help lists them",
+                       arguments->operands.items[0], arguments->all.items[1]);
+}
+
 void command_release(const struct command *command, struct arguments *arguments)
 {
     for (const struct option_spec *option = command->options; option->name; option++)

@@ -44,5 +44,6 @@ struct command {
 /* argv is the whole command line, with the command's name at index 1. Release even on failure. */
 bool command_parse(const struct command *command, int argc, char **argv, struct arguments *out,
                    struct error *err);
+bool command_takes_no_operands(const struct arguments *arguments, struct error *err);
 void command_release(const struct command *command, struct arguments *arguments);
 void command_print_help(const struct command *command, FILE *out);

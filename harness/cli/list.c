@@ -1,3 +1,5 @@
+#include "cli/list.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,10 +9,11 @@
 #include "cli/scenarios.h"
 #include "collectors/counters.h"
 #include "jvm/flags.h"
+#include "placement/seating.h"
 #include "reports/grid.h"
 #include "script/script.h"
 
-#define KINDS "workloads|profilers|causes|jdks|counters|scenarios"
+#define KINDS "workloads|profilers|causes|jdks|counters|placements|scenarios"
 
 struct settings {
     bool json, markdown;
@@ -54,7 +57,15 @@ static json_t *list_jdks(void)
     return list;
 }
 
-static json_t *list_of(const char *kind, struct error *err)
+static json_t *list_placements(struct error *err)
+{
+    struct placement *placement = placement_create(err);
+    json_t *list = placement ? seating_list_policies(placement) : NULL;
+    placement_destroy(placement);
+    return list;
+}
+
+json_t *list_of(const char *kind, struct error *err)
 {
     if (strcmp(kind, "workloads") == 0 || strcmp(kind, "profilers") == 0)
         return script_list(kind, err);
@@ -64,9 +75,12 @@ static json_t *list_of(const char *kind, struct error *err)
         return list_jdks();
     if (strcmp(kind, "counters") == 0)
         return counters_describe();
+    if (strcmp(kind, "placements") == 0)
+        return list_placements(err);
     if (strcmp(kind, "scenarios") == 0)
         return scenarios_list();
-    char *kinds[] = {"workloads", "profilers", "causes", "jdks", "counters", "scenarios"};
+    char *kinds[] = {"workloads", "profilers",  "causes",   "jdks",
+                     "counters",  "placements", "scenarios"};
     error_input(err, "cannot list \"%s\"; did you mean \"%s\"? (tare list " KINDS ")", kind,
                 words_nearest(&(struct words){kinds, COUNT_OF(kinds)}, kind));
     return NULL;

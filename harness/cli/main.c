@@ -5,11 +5,11 @@
 #include "cli/command.h"
 
 extern const struct command overhead_command, run_command, cause_command, inspect_command,
-    snapshot_command, list_command;
+    snapshot_command, topology_command, machine_command, doctor_command, list_command;
 
 static const struct command *const commands[] = {
-    &overhead_command, &run_command,  &cause_command, &inspect_command,
-    &snapshot_command, &list_command, NULL,
+    &overhead_command, &run_command,     &cause_command,  &inspect_command, &snapshot_command,
+    &topology_command, &machine_command, &doctor_command, &list_command,    NULL,
 };
 
 static void print_overview(FILE *out)

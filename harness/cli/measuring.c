@@ -59,13 +59,15 @@ static void test_done(void *context, const json_t *entry)
 }
 
 enum exit_code measuring_run(struct plan *plan, const struct arguments *arguments,
-                             const struct run_tests *tests, json_t **result, struct error *err)
+                             struct run_options options, json_t **result, struct error *err)
 {
     const struct measuring_settings *settings = arguments->settings;
-    struct audience audience = {.tap = tests ? stdout : NULL};
-    bool ok = run_measure(
-        plan, tests ? tests : &(struct run_tests){0}, settings->out, &arguments->all,
-        &(struct run_listener){&audience, begin, tick, update, skip, test_done}, result, err);
+    struct audience audience = {.tap = options.tests ? stdout : NULL};
+    options.out = settings->out;
+    options.command_line = &arguments->all;
+    bool ok = run_measure(plan, &options,
+                          &(struct run_listener){&audience, begin, tick, update, skip, test_done},
+                          result, err);
     progress_clear(&audience.progress);
     if (ok && !document_text_is(*result, "state", "complete"))
         ok = error_set(err, "interrupted; what was measured is saved");

@@ -38,8 +38,8 @@ struct measuring_settings {
         "strict", .is_true = (settings)->strict                                                    \
     }
 
-/* Shows progress on standard error. Scenarios also get TAP on standard output: they have `tests`,
+/* Shows progress on standard error. Scenarios also get TAP on standard output: they have tests,
  * if only an empty list, where a command line has NULL. Sets `result` to what was measured, or to
  * NULL if measuring never began. */
 enum exit_code measuring_run(struct plan *plan, const struct arguments *arguments,
-                             const struct run_tests *tests, json_t **result, struct error *err);
+                             struct run_options options, json_t **result, struct error *err);

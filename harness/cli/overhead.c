@@ -6,8 +6,8 @@ struct settings {
     struct measuring_settings measuring;
     struct words workloads, set, profilers, intervals, jdks, gcs, counters;
     const char *flags, *evidence, *baseline, *baseline_flags, *jvm_flags, *heap;
-    const char *budget, *schedule, *cores, *name;
-    struct words class_path, maven;
+    const char *budget, *schedule, *cores, *side_by_side, *name;
+    struct words class_path, maven, placements, allocators;
     const char *benchmark, *iterations, *iteration_unit, *load, *ready, *requests;
     bool attach, rank, details, json;
 };
@@ -45,6 +45,12 @@ static const struct option_spec options[] = {
      "exit with 1 above this; for latency, p50=5%,p99=20%"},
     {"schedule", OPTION_TEXT, AT(schedule), "duet|sequential", "run the sides together or in turn"},
     {"cores", OPTION_TEXT, AT(cores), "N", "cores for each side (the workload's threads)"},
+    {"placement", OPTION_LIST, AT(placements), "POLICY",
+     "which cores and memory (auto); may repeat"},
+    {"side-by-side", OPTION_TEXT, AT(side_by_side), "N",
+     "run N pairs at once, on separate L3 caches"},
+    {"allocator", OPTION_LIST, AT(allocators), "NAME[:OPTIONS]",
+     "system or jemalloc, for both sides; may repeat"},
     {"name", OPTION_TEXT, AT(name), "TEXT", "the comparisons' name in the result"},
     MEASURING_OPTIONS,
     {"rank", OPTION_SWITCH, AT(rank), NULL, "list the comparisons from the worst to the best"},
@@ -89,6 +95,9 @@ static bool load_plan(const struct arguments *arguments, struct plan *plan, stru
         {"budget", .text = settings->budget},
         {"schedule", .text = settings->schedule},
         {"cores", .text = settings->cores},
+        {"placement", .list = &settings->placements},
+        {"side_by_side", .text = settings->side_by_side},
+        {"allocator", .list = &settings->allocators},
         {"name", .text = settings->name},
         MEASURING_SCRIPT_SETTINGS(&settings->measuring),
         {0},
@@ -101,9 +110,10 @@ static enum exit_code run(const struct arguments *arguments, struct error *err)
     const struct settings *settings = arguments->settings;
     struct plan plan = {0};
     json_t *result = NULL;
-    enum exit_code code = load_plan(arguments, &plan, err)
-                              ? measuring_run(&plan, arguments, NULL, &result, err)
-                              : err->code;
+    enum exit_code code =
+        load_plan(arguments, &plan, err)
+            ? measuring_run(&plan, arguments, (struct run_options){0}, &result, err)
+            : err->code;
     if (result && settings->json) {
         terminal_print_verdicts(result, stderr);
         terminal_print_footer(result, "", stderr);

@@ -47,9 +47,10 @@ static enum exit_code run(const struct arguments *arguments, struct error *err)
     struct plan plan = {0};
     struct run_tests tests = {0};
     json_t *result = NULL;
-    enum exit_code code = load_plan(arguments, &plan, &tests, err)
-                              ? measuring_run(&plan, arguments, &tests, &result, err)
-                              : err->code;
+    enum exit_code code =
+        load_plan(arguments, &plan, &tests, err)
+            ? measuring_run(&plan, arguments, (struct run_options){.tests = &tests}, &result, err)
+            : err->code;
     if (result)
         terminal_print_footer(result, "# ", stdout);
     if (result && err->message[0])

@@ -8,6 +8,8 @@
 #include "base/memory.h"
 #include "base/os.h"
 #include "base/units.h"
+#include "collectors/counters.h"
+#include "measure/lanes.h"
 #include "measure/outcome.h"
 #include "measure/pair.h"
 #include "measure/pairs.h"
@@ -20,6 +22,8 @@ struct comparison {
     struct outcome outcome;
     const struct comparison_listener *listener;
     const char *folder;
+    struct seating *lanes;
+    struct counter_turns turns;
     int64_t began_ns;
     double seconds_set_aside;
     size_t pairs_begun;
@@ -60,27 +64,75 @@ static enum side next_first_side(struct comparison *comparison)
     return profiled_first ? SIDE_PROFILED : SIDE_BASELINE;
 }
 
-static void measure_pair(struct comparison *comparison)
+static void stay_silent(void *context, const char *phase)
+{
+}
+
+/* Gives whichever of "pair", "failure", "fixed_cost" and "fixed_cost_failure" came about. */
+static json_t *measure_in_lane(void *context, int lane)
+{
+    struct comparison *comparison = context;
+    struct trial *trial = &comparison->trial;
+    size_t number = comparison->pairs_begun + (size_t)lane;
+    enum side first = (comparison->first + lane) % SIDE_COUNT;
+    char *folder = text_format("%s/pair-%03zu", comparison->folder, number + 1);
+    json_t *pair = NULL, *failure = NULL, *fixed_cost = NULL, *fixed_cost_failure = NULL;
+    struct error err;
+    trial->seating = comparison->lanes[lane];
+    trial->counters = &comparison->turns.groups[number % comparison->turns.count];
+    if (trial->plan->lanes > 1) {
+        trial->tick = stay_silent;
+        trial->random.state += number;
+    }
+    if (!placement_bind_process(trial->placement, getpid(), trial->seating.harness, &err))
+        failure = json_pack("{so}", "reason", document_text(err.message));
+    /* The empty program goes first, so that files which both write end up as the real one's. */
+    if (!failure && plan_times_whole_process(trial->plan) && number < FIXED_COST_PAIRS &&
+        !comparison->outcome.fixed_cost_failure)
+        fixed_cost = pair_measure_fixed_cost(trial, first, folder, &fixed_cost_failure);
+    if (!failure && !os_interrupted())
+        pair = pair_measure(trial, first, folder, &failure);
+    free(folder);
+    return json_pack("{so* so* so* so*}", "pair", pair, "failure", failure, "fixed_cost",
+                     fixed_cost, "fixed_cost_failure", fixed_cost_failure);
+}
+
+static void take_answer(struct comparison *comparison, const json_t *answer)
+{
+    struct outcome *outcome = &comparison->outcome;
+    if (!outcome->failure)
+        outcome->failure = json_is_null(answer)
+                               ? json_pack("{ss}", "reason", "a pair's own process died")
+                               : json_incref(json_object_get(answer, "failure"));
+    if (!outcome->fixed_cost_failure)
+        outcome->fixed_cost_failure = json_incref(json_object_get(answer, "fixed_cost_failure"));
+    json_array_append(outcome->fixed_costs, json_object_get(answer, "fixed_cost"));
+    json_t *pair = json_object_get(answer, "pair");
+    if (!pair)
+        return;
+    json_array_append(outcome->pairs, pair);
+    comparison->trial.exits_early |= json_object_get(pair, "ran_to_exit") != NULL;
+}
+
+static void measure_round(struct comparison *comparison)
 {
     struct trial *trial = &comparison->trial;
-    struct outcome *outcome = &comparison->outcome;
+    const json_t *pairs = comparison->outcome.pairs;
+    size_t count = (size_t)trial->plan->lanes, exact = trial->plan->rule.exact_pairs;
+    if (exact && count > exact - json_array_size(pairs))
+        count = exact - json_array_size(pairs);
     comparison->first = next_first_side(comparison);
-    char *folder = text_format("%s/pair-%03zu", comparison->folder, ++comparison->pairs_begun);
-    /* The empty program goes first, so that files which both write end up as the real one's. */
-    if (plan_times_whole_process(trial->plan) && comparison->pairs_begun <= FIXED_COST_PAIRS &&
-        !outcome->fixed_cost_failure)
-        json_array_append_new(outcome->fixed_costs,
-                              pair_measure_fixed_cost(trial, comparison->first, folder,
-                                                      &outcome->fixed_cost_failure));
-    json_t *pair =
-        os_interrupted() ? NULL : pair_measure(trial, comparison->first, folder, &outcome->failure);
-    if (pair) {
-        json_array_append_new(outcome->pairs, pair);
-        const json_t *readings = json_object_get(json_object_get(pair, "baseline"), "readings");
-        timing_fit_collections(&trial->timing, trial->plan,
-                               document_get_number(readings, "gc_count"));
-    }
-    free(folder);
+    json_t *answers = trial->plan->lanes > 1
+                          ? lanes_run(trial, (int)count, measure_in_lane, comparison)
+                          : json_pack("[o]", measure_in_lane(comparison, 0));
+    comparison->pairs_begun += count;
+    for (size_t i = 0; i < count; i++)
+        take_answer(comparison, json_array_get(answers, i));
+    json_decref(answers);
+    const json_t *last =
+        json_object_get(json_array_get(pairs, json_array_size(pairs) - 1), "baseline");
+    timing_fit_collections(&trial->timing, trial->plan,
+                           document_get_number(json_object_get(last, "readings"), "gc_count"));
 }
 
 static const char *doubt_about_warmup(const struct outcome *outcome,
@@ -130,7 +182,7 @@ static void assess_pairs(struct comparison *comparison)
         return;
     outcome->interrupted = os_interrupted();
     if (!outcome->interrupted && json_array_size(outcome->pairs) >= FEWEST_PAIRS &&
-        outcome->seconds + seconds_per_pair(comparison) > plan->max_seconds)
+        outcome->seconds + plan->lanes * seconds_per_pair(comparison) > plan->max_seconds)
         outcome->assessment = pairs_assess(outcome->pairs, plan, true);
 }
 
@@ -142,44 +194,43 @@ static bool publish(const struct comparison *comparison, struct error *err)
     return ok;
 }
 
-static bool take_seats(struct trial *trial, struct error *err)
-{
-    if (trial->plan->schedule != SCHEDULE_DUET)
-        placement_seat_alone(trial->placement, trial->plan->cores, &trial->seating);
-    else if (!placement_seat_duet(trial->placement, trial->plan->cores, &trial->seating, err))
-        return false;
-    return placement_bind_process(trial->placement, getpid(), trial->seating.harness, err);
-}
-
 bool comparison_measure(const struct comparison_plan *plan, const struct placement *placement,
                         const char *folder, uint64_t seed,
                         const struct comparison_listener *listener, struct error *err)
 {
     struct comparison comparison = {
-        .trial = {plan,
-                  placement,
-                  {{NULL}, NULL},
-                  {seed},
-                  timing_initial(plan),
-                  false,
-                  tick,
-                  &comparison},
+        .trial = {.plan = plan,
+                  .placement = placement,
+                  .random = {seed},
+                  .timing = timing_initial(plan),
+                  .tick = tick,
+                  .tick_context = &comparison},
         .outcome = {json_array(), json_array(), json_array()},
+        .lanes = memory_new((size_t)plan->lanes, sizeof(struct seating)),
+        .turns = counters_take_turns(&plan->counters),
         .listener = listener,
         .folder = folder,
         .began_ns = os_monotonic_ns(),
     };
     struct outcome *outcome = &comparison.outcome;
     outcome->assessment = pairs_assess(outcome->pairs, plan, false);
-    bool ok = take_seats(&comparison.trial, err) && publish(&comparison, err);
+    bool ok = seating_plan(placement, plan_seating_request(plan), comparison.lanes, err);
+    outcome->seatings = json_array();
+    for (int i = 0; ok && i < plan->lanes; i++)
+        json_array_append_new(outcome->seatings,
+                              seating_describe(&comparison.lanes[i], plan->policy));
+    ok = ok && publish(&comparison, err);
     while (ok && !outcome->assessment.stop && !outcome->failure && !outcome->interrupted) {
-        measure_pair(&comparison);
+        measure_round(&comparison);
         assess_pairs(&comparison);
         ok = publish(&comparison, err);
     }
-    seating_release(&comparison.trial.seating);
-    json_t *owned[] = {outcome->pairs, outcome->set_aside, outcome->fixed_costs, outcome->failure,
-                       outcome->fixed_cost_failure};
+    for (int i = 0; i < plan->lanes; i++)
+        seating_release(&comparison.lanes[i]);
+    free(comparison.lanes);
+    counters_release_turns(&comparison.turns);
+    json_t *owned[] = {outcome->pairs,   outcome->set_aside,          outcome->fixed_costs,
+                       outcome->failure, outcome->fixed_cost_failure, outcome->seatings};
     for (size_t i = 0; i < COUNT_OF(owned); i++)
         json_decref(owned[i]);
     return ok;

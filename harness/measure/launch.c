@@ -104,7 +104,8 @@ static struct subject subject_of(const struct launch *launch)
         .pid = launch->process.pid,
         .gc_log = launch->gc_log,
         .recording = evidence_recording(&launch->evidence),
-        .counters = &launch->plan->counters,
+        .folder = launch->folder,
+        .counters = launch->counters,
         .whole_process = !launch->driver,
         .from_epoch_ns = launch->opened.epoch_ns,
         .to_epoch_ns = launch->closed.epoch_ns,
@@ -123,11 +124,28 @@ static const struct driver *driver_for(const struct comparison_plan *plan)
     return workload->iterations ? &printed_driver : workload->load.count ? &server_driver : NULL;
 }
 
-bool launch_create(struct launch *launch, const struct comparison_plan *plan, enum side side,
+/* No call sets another process's memory policy, but a child inherits it. */
+static bool create_process(struct launch *launch, const struct trial *trial, int output_fd,
+                           struct error *err)
+{
+    int node = trial->seating.memory_node;
+    bool ok = (node < 0 || placement_bind_memory(trial->placement, node, err)) &&
+              os_process_create(&launch->argv, jdk_option_variables(), output_fd,
+                                launch->page ? progress_page_fd(launch->page) : -1,
+                                &launch->process, err);
+    struct error ignored;
+    if (node >= 0)
+        placement_bind_memory(trial->placement, -1, &ignored);
+    return ok;
+}
+
+bool launch_create(struct launch *launch, const struct trial *trial, enum side side,
                    enum program program, const char *folder, struct error *err)
 {
+    const struct comparison_plan *plan = trial->plan;
     const struct driver *driver = program == PROGRAM_WORKLOAD ? driver_for(plan) : NULL;
-    *launch = (struct launch){.plan = plan, .side = side, .driver = driver};
+    *launch =
+        (struct launch){.plan = plan, .side = side, .driver = driver, .counters = trial->counters};
     launch->folder =
         text_format("%s-%s%s", folder, side_names[side], program == PROGRAM_EMPTY ? "-empty" : "");
     launch->output_path = text_format("%s/output.txt", launch->folder);
@@ -139,10 +157,8 @@ bool launch_create(struct launch *launch, const struct comparison_plan *plan, en
     int output_fd = open(launch->output_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (output_fd < 0)
         return error_set(err, "cannot write %s: %m", launch->output_path);
-    bool ok = (!driver || driver->prepare(launch, err)) &&
-              os_process_create(&launch->argv, jdk_option_variables(), output_fd,
-                                launch->page ? progress_page_fd(launch->page) : -1,
-                                &launch->process, err);
+    bool ok =
+        (!driver || driver->prepare(launch, err)) && create_process(launch, trial, output_fd, err);
     close(output_fd);
     if (ok) {
         struct subject subject = subject_of(launch);
@@ -233,6 +249,8 @@ static void add_own_readings(const struct launch *launch, const struct subject *
     reading_set(record, "peak_rss_bytes", (double)process->usage.peak_rss_bytes);
     if (!launch->driver)
         return;
+    if (launch->plan->policy->profiler != PROFILER_SHARED)
+        json_object_set_new(record, "threads_set_apart", json_integer(launch->threads_set_apart));
     reading_set(record, "startup_seconds",
                 (double)(launch->ready_ns - process->started_ns) / NS_PER_SECOND);
     reading_set(record, "exit_seconds",

@@ -4,8 +4,8 @@
 #include "base/os.h"
 #include "collectors/collector.h"
 #include "measure/evidence.h"
-#include "measure/plan.h"
 #include "measure/progress_page.h"
+#include "measure/trial.h"
 
 struct driver;
 
@@ -15,7 +15,8 @@ struct launch {
     char *folder, *output_path, *gc_log;
     int folder_fd;
     struct words argv;
-    int port;
+    const struct words *counters;
+    int port, threads_set_apart;
     struct os_process process, helper;
     const struct driver *driver; /* NULL where it runs to its own exit */
     void *state;                 /* the driver's */
@@ -36,7 +37,7 @@ enum program {
 };
 
 /* Leaves the process waiting just before exec. Release it even on failure. */
-bool launch_create(struct launch *launch, const struct comparison_plan *plan, enum side side,
+bool launch_create(struct launch *launch, const struct trial *trial, enum side side,
                    enum program program, const char *folder, struct error *err);
 /* Ends the JVM if it still runs. Harmless on a zeroed launch. */
 void launch_release(struct launch *launch);

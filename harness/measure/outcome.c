@@ -10,6 +10,7 @@
 #include "measure/evidence.h"
 #include "measure/latency.h"
 #include "measure/pairs.h"
+#include "measure/summary.h"
 #include "measure/warnings.h"
 
 static const char *const verdict_names[] = {
@@ -34,68 +35,16 @@ static void put(json_t *object, const char *key, json_t *value)
     json_object_set_new(object, key, value);
 }
 
-static json_t *unavailable(const char *because)
-{
-    return json_pack("{so}", "unavailable", document_text(because));
-}
-
 static json_t *describe_field(const json_t *pairs, const char *field)
 {
     return json_array_size(pairs) < FEWEST_PAIRS
-               ? unavailable("an interval needs two pairs")
+               ? summary_unavailable("an interval needs two pairs")
                : pairs_interval_json(pairs_interval(pairs, field));
 }
 
 static json_t *launch_field(const json_t *pair, enum side side, const char *field)
 {
     return json_object_get(json_object_get(pair, side_names[side]), field);
-}
-
-/* Why some pair lacks this reading, or NULL if none does. */
-static const char *why_missing(const json_t *pairs, enum side side, const char *name)
-{
-    for (size_t i = 0; i < json_array_size(pairs); i++) {
-        const json_t *value =
-            json_object_get(launch_field(json_array_get(pairs, i), side, "readings"), name);
-        if (!json_is_number(value))
-            return json_is_string(value) ? json_string_value(value) : "this side has none";
-    }
-    return json_array_size(pairs) < FEWEST_PAIRS ? "an interval needs two pairs" : NULL;
-}
-
-static json_t *describe_reading(const json_t *pairs, const char *name)
-{
-    size_t count = json_array_size(pairs);
-    json_t *reading = json_object();
-    double *values[SIDE_COUNT];
-    const char *missing = NULL;
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        const char *because = why_missing(pairs, side, name);
-        missing = because ? because : missing;
-        values[side] = pairs_reading_column(pairs, side, name);
-        put(reading, side_names[side],
-            because ? unavailable(because)
-                    : pairs_interval_json(interval_of_mean(values[side], count, PLAIN_ALPHA)));
-    }
-    for (size_t i = 0; i < count; i++)
-        values[SIDE_PROFILED][i] -= values[SIDE_BASELINE][i];
-    put(reading, "difference",
-        missing ? unavailable(missing)
-                : pairs_interval_json(interval_of_mean(values[SIDE_PROFILED], count, PLAIN_ALPHA)));
-    free(values[SIDE_BASELINE]);
-    free(values[SIDE_PROFILED]);
-    return reading;
-}
-
-static json_t *describe_readings(const json_t *pairs)
-{
-    json_t *readings = json_object(), *value;
-    const char *name;
-    for (int side = SIDE_COUNT - 1; side >= 0; side--)
-        json_object_foreach (launch_field(json_array_get(pairs, 0), side, "readings"), name, value)
-            if (!json_object_get(readings, name))
-                put(readings, name, describe_reading(pairs, name));
-    return readings;
 }
 
 static json_t *total_counts(const json_t *pairs, enum side side, const char *field)
@@ -215,7 +164,7 @@ static json_t *describe_latency(const struct outcome *outcome, const struct comp
     for (int i = 0; i < LATENCY_STATISTICS; i++) {
         struct assessment one =
             latency_assess_one(outcome->pairs, plan, i, outcome->assessment.stop == STOP_TIME);
-        json_t *statistic = describe_reading(outcome->pairs, latency_statistics[i].reading);
+        json_t *statistic = summary_of_reading(outcome->pairs, latency_statistics[i].reading);
         put(statistic, "change", pairs_interval_json(one.overhead));
         put(statistic, "verdict", json_string(verdict_names[one.verdict]));
         if (one.budget != BUDGET_NONE) {
@@ -232,7 +181,7 @@ static json_t *describe_achieved(const json_t *pairs, const struct comparison_pl
     json_t *achieved = json_object(), *asked;
     const char *name;
     json_object_foreach (plan->workload.asked, name, asked) {
-        json_t *reading = describe_reading(pairs, name);
+        json_t *reading = summary_of_reading(pairs, name);
         json_object_del(reading, "difference");
         json_object_set(reading, "asked", json_is_number(asked) ? asked : json_null());
         put(achieved, name, reading);
@@ -257,18 +206,23 @@ json_t *outcome_describe(const struct outcome *outcome, const struct comparison_
     const json_t *pairs = outcome->pairs;
     json_t *entry = outcome_identity(plan);
     add_method(entry, plan);
+    json_object_set(entry, "placement", json_array_get(outcome->seatings, 0));
+    if (plan->lanes > 1)
+        json_object_set(entry, "side_by_side", outcome->seatings);
+    if (plan->allocator)
+        put(entry, "allocator", document_text(plan->allocator));
     add_answer(entry, outcome, plan);
     put(entry, "warnings", warnings_about(outcome, plan));
     if (!plan_times_whole_process(plan))
         add_steady_figures(entry, pairs, plan);
     else if (outcome->fixed_cost_failure)
         put(entry, "fixed_cost_seconds",
-            unavailable(document_get_text(outcome->fixed_cost_failure, "reason")));
+            summary_unavailable(document_get_text(outcome->fixed_cost_failure, "reason")));
     else
         put(entry, "fixed_cost_seconds", describe_field(outcome->fixed_costs, "seconds"));
     if (plan->profilers[SIDE_BASELINE].adds_something)
         put(entry, "baseline_evidence", describe_evidence(pairs, plan, SIDE_BASELINE));
-    put(entry, "readings", describe_readings(pairs));
+    put(entry, "readings", summary_of_readings(pairs));
     put(entry, "achieved", describe_achieved(pairs, plan));
     if (plan_judges_latency(plan)) {
         put(entry, "latency_statistic",

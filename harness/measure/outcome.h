@@ -8,6 +8,7 @@ struct outcome {
     json_t *set_aside;                    /* pairs from before the warm-up was lengthened */
     json_t *fixed_costs;                  /* of the empty program */
     json_t *failure, *fixed_cost_failure; /* NULL if there was none */
+    json_t *seatings;                     /* one for each lane */
     struct assessment assessment;
     const char *lengthened_because; /* NULL if the warm-up was not */
     bool interrupted;

@@ -47,11 +47,10 @@ static bool time_stage(struct pair *pair, struct stage *stage, struct error *err
 
 static bool run_together(struct pair *pair, const enum side *sides, int count, struct error *err)
 {
-    const struct comparison_plan *plan = pair->trial->plan;
     struct launch *launches[SIDE_COUNT];
     for (int i = 0; i < count; i++) {
         launches[i] = &pair->launches[sides[i]];
-        if (!launch_create(launches[i], plan, sides[i], pair->program, pair->folder, err))
+        if (!launch_create(launches[i], pair->trial, sides[i], pair->program, pair->folder, err))
             return false;
         if (!launches[i]->driver)
             window_open_whole(launches[i]);

@@ -76,32 +76,42 @@ static bool resolve_gc(struct comparison_plan *plan, struct error *err)
     return true;
 }
 
-static int cores_by_default(const struct comparison_plan *plan, int usable)
+static int cores_by_default(const struct comparison_plan *plan, int allowed)
 {
     const struct workload_plan *workload = &plan->workload;
     /* A load gets the other half. */
-    int most = workload->load.count ? usable / 2 : usable;
+    int most = (workload->load.count ? allowed / 2 : allowed) / plan->lanes;
+    most -= plan->policy->profiler != PROFILER_SHARED;
     if (!workload->threads && plan->schedule == SCHEDULE_DUET)
         most /= 2;
-    if (workload->threads && workload->threads < most)
-        return workload->threads;
-    return most > 1 ? most : 1;
+    int wanted = workload->threads && workload->threads < most ? workload->threads : most;
+    int fewest = workload->fewest_cores > 1 ? workload->fewest_cores : 1;
+    return policy_cores(plan->policy, wanted > fewest ? wanted : fewest);
 }
 
-static bool resolve_cores(struct comparison_plan *plan, int usable, struct error *err)
+struct seating_request plan_seating_request(const struct comparison_plan *plan)
 {
-    const struct workload_plan *workload = &plan->workload;
-    if (plan->cores > usable)
+    return (struct seating_request){plan->policy, plan->cores, plan->schedule == SCHEDULE_DUET,
+                                    plan->lanes};
+}
+
+static bool resolve_cores(struct comparison_plan *plan, const struct placement *placement,
+                          struct error *err)
+{
+    int allowed = placement_cpu_allowance(placement);
+    if (plan->cores > placement_cpu_count(placement))
         return error_input(err, "%d cores a side were asked for, but only %d can be used here",
-                           plan->cores, usable);
-    if (plan->cores)
-        return true;
-    plan->cores = cores_by_default(plan, usable);
-    if (plan->cores < workload->fewest_cores && usable >= workload->fewest_cores)
-        plan->cores = workload->fewest_cores;
-    if (plan->cores < workload->fewest_cores && !plan->skip_reason)
+                           plan->cores, placement_cpu_count(placement));
+    if (!plan->cores && allowed < plan->workload.fewest_cores && !plan->skip_reason)
         plan->skip_reason = text_format("%s needs %d cores, and only %d can be used here",
-                                        workload->name, workload->fewest_cores, usable);
+                                        plan->workload.name, plan->workload.fewest_cores, allowed);
+    plan->cores = plan->cores ? plan->cores : cores_by_default(plan, allowed);
+    struct error why_not;
+    struct seating_request alone = plan_seating_request(plan);
+    alone.duet = false;
+    if (!plan->skip_reason && !seating_fits(placement, alone, &why_not))
+        plan->skip_reason = text_format("the placement %s is unavailable, because %s",
+                                        policy_name(plan->policy), why_not.message);
     return true;
 }
 
@@ -109,9 +119,9 @@ static bool resolve_schedule(struct comparison_plan *plan, const struct placemen
                              struct error *err)
 {
     struct error why_not;
-    struct seating seating = {0};
-    bool duet_fits = placement_seat_duet(placement, plan->cores, &seating, &why_not);
-    seating_release(&seating);
+    struct seating_request duet = plan_seating_request(plan);
+    duet.duet = true;
+    bool duet_fits = plan->skip_reason || seating_fits(placement, duet, &why_not);
     if (plan->schedule == SCHEDULE_DUET && !duet_fits)
         return error_input(err, "%s; ask for fewer cores, or for the sequential schedule",
                            why_not.message);
@@ -136,23 +146,35 @@ static bool resolve_schedule(struct comparison_plan *plan, const struct placemen
 }
 
 /* Latencies are timed by a loop that spins. */
-static void require_core_for_load(struct comparison_plan *plan, int usable)
+static void require_core_for_load(struct comparison_plan *plan, const struct placement *placement)
 {
-    int taken = plan->cores * (plan->schedule == SCHEDULE_DUET ? 2 : 1);
-    if (plan_judges_latency(plan) && taken >= usable && !plan->skip_reason)
-        plan->skip_reason = text_format("%s needs a core for its load beside the %d for its JVMs",
-                                        plan->workload.name, taken);
+    if (!plan_judges_latency(plan) || plan->skip_reason)
+        return;
+    struct error ignored;
+    struct seating *lanes = memory_new((size_t)plan->lanes, sizeof *lanes);
+    bool has_room = seating_plan(placement, plan_seating_request(plan), lanes, &ignored) &&
+                    plan->lanes * (plan->cores + 1) <= placement_cpu_allowance(placement);
+    for (struct seating *lane = lanes; lane < lanes + plan->lanes; lane++) {
+        has_room = has_room && !hwloc_bitmap_intersects(
+                                   lane->harness, lane->profiler ? lane->profiler : lane->sets[0]);
+        seating_release(lane);
+    }
+    free(lanes);
+    if (!has_room)
+        plan->skip_reason = text_format("%s needs a spare core for its load", plan->workload.name);
 }
 
 static bool resolve(struct comparison_plan *plan, struct jdks *jdks,
                     const struct placement *placement, struct error *err)
 {
+    if (plan->policy->profiler != PROFILER_SHARED && plan_times_whole_process(plan))
+        return error_input(err, "a profiler's threads can be moved only before a window, and a "
+                                "command is timed from its start; change the placement");
     plan->jdk = jdks_find(jdks, plan->wanted_jdk, err);
-    int usable = placement_cpu_count(placement);
-    if (!plan->jdk || !resolve_gc(plan, err) || !resolve_cores(plan, usable, err) ||
+    if (!plan->jdk || !resolve_gc(plan, err) || !resolve_cores(plan, placement, err) ||
         !resolve_schedule(plan, placement, err))
         return false;
-    require_core_for_load(plan, usable);
+    require_core_for_load(plan, placement);
     return true;
 }
 
@@ -169,7 +191,8 @@ bool plan_resolve(struct plan *plan, const struct placement *placement, struct e
         return true;
     const struct comparison_plan *first = &plan->comparisons[0];
     error_input(err,
-                "%s, so there is nothing to measure; see tare list jdks, or change the request",
+                "%s, so there is nothing to measure; see tare list jdks and placements, or change "
+                "the request",
                 first->skip_reason);
     return first->origin && error_context(err, "%s", first->origin);
 }
@@ -181,10 +204,11 @@ static void release_comparison(struct comparison_plan *plan)
         plan->name,           plan->origin,          plan->wanted_jdk, plan->gc,
         plan->skip_reason,    plan->schedule_reason, workload->name,   workload->class_path,
         workload->class_name, workload->operation,   workload->tally,  plan->variant,
-        plan->curve,          plan->ranking,         workload->level,  workload->iterations,
-        workload->requests};
+        plan->curve,          plan->allocator,       plan->ranking,    workload->level,
+        workload->iterations, workload->requests};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         free(texts[i]);
+    free(plan->policy);
     json_decref(workload->parameters);
     json_decref(workload->shares);
     json_decref(workload->asked);

@@ -6,7 +6,7 @@
 
 #include "jvm/jdk.h"
 #include "measure/profiler_plan.h"
-#include "placement/placement.h"
+#include "placement/seating.h"
 #include "stats/stopping.h"
 
 #define LATENCY_STATISTICS 4
@@ -67,6 +67,9 @@ struct comparison_plan {
     double warmup_seconds, window_seconds; /* NaN to let tare choose */
     int cores;                             /* 0 for the workload's own, until resolved */
     enum schedule schedule;
+    struct policy *policy;
+    int lanes;       /* pairs side by side */
+    char *allocator; /* NULL unless one was asked for */
     /* Set by plan_resolve: */
     struct jdk *jdk;
     char *schedule_reason;
@@ -87,6 +90,7 @@ struct plan {
 bool plan_resolve(struct plan *plan, const struct placement *placement, struct error *err);
 void plan_release(struct plan *plan);
 
+struct seating_request plan_seating_request(const struct comparison_plan *plan);
 bool plan_times_whole_process(const struct comparison_plan *plan);
 /* The metric is CPU per operation, latency, or else time per operation. */
 bool plan_judges_cpu(const struct comparison_plan *plan);

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "base/document.h"
+#include "base/facts.h"
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/os.h"
@@ -16,10 +17,12 @@
 
 struct run {
     struct run_folder folder;
+    const struct run_options *options;
     const struct run_listener *listener;
     json_t *result, *comparisons;
     size_t current; /* the index of the running comparison's entry */
     int64_t began_ns, saved_ns;
+    struct cpu_ticks ticks_before;
 };
 
 static json_t *ignored_variables(void)
@@ -32,6 +35,13 @@ static json_t *ignored_variables(void)
     return ignored;
 }
 
+static json_t *describe_machine(const struct placement *placement)
+{
+    json_t *machine = placement_describe(placement);
+    json_object_set_new(machine, "facts", facts_read(""));
+    return machine;
+}
+
 static json_t *new_result(const struct run_folder *folder, const struct placement *placement,
                           const struct words *command_line)
 {
@@ -41,7 +51,7 @@ static json_t *new_result(const struct run_folder *folder, const struct placemen
     return json_pack("{si ss ss so so ss so so s{} s[] s[] s[]}", "format", RESULT_FORMAT, "tare",
                      TARE_VERSION, "started", started, "command", document_words(command_line),
                      "folder", document_text(folder->path), "state", "running", "machine",
-                     placement_describe(placement), "ignored_variables", ignored_variables(),
+                     describe_machine(placement), "ignored_variables", ignored_variables(),
                      "harness", "comparisons", "skipped", "tests");
 }
 
@@ -53,6 +63,8 @@ static bool save(struct run *run, struct error *err)
                                   (double)(os_monotonic_ns() - run->began_ns) / NS_PER_SECOND,
                                   "cpu_seconds", (double)usage.cpu_ns / NS_PER_SECOND,
                                   "peak_rss_bytes", (json_int_t)usage.peak_rss_bytes));
+    json_object_set_new(json_object_get(json_object_get(run->result, "machine"), "facts"),
+                        "steal_share", facts_steal_share("", run->ticks_before));
     bool saved = files_replace_json(run->folder.result_path, run->result, err);
     run->saved_ns = os_monotonic_ns();
     return saved;
@@ -129,6 +141,8 @@ static bool measure_all(struct run *run, const struct plan *plan, const struct r
                         const struct placement *placement, struct error *err)
 {
     os_watch_interrupts();
+    if (run->options->before)
+        run->options->before(run->result, placement);
     os_prefer_prompt_wakeups();
     run->listener->begin(run->listener->context, plan->count + tests->count);
     bool ok = true;
@@ -139,6 +153,8 @@ static bool measure_all(struct run *run, const struct plan *plan, const struct r
         else
             ok = measure_one(run, &plan->comparisons[measured++], placement, err);
     }
+    if (run->options->after)
+        run->options->after(run->result, placement);
     json_object_set_new(run->result, "curves", curves_of(run->comparisons));
     json_object_set_new(run->result, "rankings", survey_rankings(run->comparisons));
     json_object_set_new(run->result, "chance", survey_chance(run->comparisons));
@@ -164,16 +180,20 @@ static bool resolve(struct plan *plan, const struct run_tests *tests,
     return true;
 }
 
-bool run_measure(struct plan *plan, const struct run_tests *tests, const char *out,
-                 const struct words *command_line, const struct run_listener *listener,
-                 json_t **result, struct error *err)
+bool run_measure(struct plan *plan, const struct run_options *options,
+                 const struct run_listener *listener, json_t **result, struct error *err)
 {
-    struct run run = {.folder.lock_fd = -1, .listener = listener, .began_ns = os_monotonic_ns()};
+    const struct run_tests *tests = options->tests ? options->tests : &(struct run_tests){0};
+    struct run run = {.options = options,
+                      .folder.lock_fd = -1,
+                      .listener = listener,
+                      .began_ns = os_monotonic_ns(),
+                      .ticks_before = facts_cpu_ticks("")};
     struct placement *placement = placement_create(err);
-    bool ok =
-        placement && resolve(plan, tests, placement, err) && run_folder_open(&run.folder, out, err);
+    bool ok = placement && resolve(plan, tests, placement, err) &&
+              run_folder_open(&run.folder, options->out, err);
     if (ok) {
-        run.result = new_result(&run.folder, placement, command_line);
+        run.result = new_result(&run.folder, placement, options->command_line);
         run.comparisons = json_object_get(run.result, "comparisons");
         ok = measure_all(&run, plan, tests, placement, err);
     }

@@ -29,8 +29,16 @@ struct run_tests {
     size_t count;
 };
 
-/* Sets `result` to what was measured, even on failure; to NULL if measuring never began. `out` may
- * be NULL. An interrupt is no failure here: the result says so. */
-bool run_measure(struct plan *plan, const struct run_tests *tests, const char *out,
-                 const struct words *command_line, const struct run_listener *listener,
-                 json_t **result, struct error *err);
+struct run_options {
+    const char *out; /* NULL for a new folder */
+    const struct words *command_line;
+    const struct run_tests *tests; /* NULL outside a scenario */
+    /* Each may add to the result, before and after the comparisons. Either may be NULL. */
+    void (*before)(json_t *result, const struct placement *placement);
+    void (*after)(json_t *result, const struct placement *placement);
+};
+
+/* Sets `result` to what was measured, even on failure; to NULL if measuring never began. An
+ * interrupt is no failure here: the result says so. */
+bool run_measure(struct plan *plan, const struct run_options *options,
+                 const struct run_listener *listener, json_t **result, struct error *err);

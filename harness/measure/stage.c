@@ -141,19 +141,6 @@ bool stage_await_exit(struct stage *stage, const char *phase, struct error *err)
     return true;
 }
 
-bool stage_confirm_binding(struct stage *stage, struct error *err)
-{
-    const struct trial *trial = stage->trial;
-    for (int set = 0; set < stage->count; set++) {
-        pid_t pid = stage->launches[set]->process.pid;
-        /* A thread born during a swap has its parent's old set until the next one. */
-        if (!placement_is_bound(trial->placement, pid, trial->seating.sets[set]) &&
-            !placement_bind_process(trial->placement, pid, trial->seating.sets[set], err))
-            return launch_blame(stage->launches[set], err);
-    }
-    return true;
-}
-
 int64_t stage_idle_ns(const struct stage *stage)
 {
     int64_t total_ns = 0;

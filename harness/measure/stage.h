@@ -27,8 +27,6 @@ bool stage_step(struct stage *stage, const char *phase, int64_t until_ns, struct
 bool stage_step_alive(struct stage *stage, const char *phase, int64_t until_ns, struct error *err);
 bool stage_await_exit(struct stage *stage, const char *phase, struct error *err);
 
-/* Reads back every thread's binding. */
-bool stage_confirm_binding(struct stage *stage, struct error *err);
 /* Idle time of the stage's CPUs since boot; -1 if unknown. */
 int64_t stage_idle_ns(const struct stage *stage);
 

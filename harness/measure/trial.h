@@ -11,7 +11,8 @@ struct timing {
 struct trial {
     const struct comparison_plan *plan;
     const struct placement *placement;
-    struct seating seating;
+    struct seating seating;       /* borrowed */
+    const struct words *counters; /* those whose turn it is */
     struct random random;
     struct timing timing;
     bool exits_early; /* its program prints too few iterations to fill a warm-up and a window */

@@ -8,6 +8,7 @@
 #include "collectors/thread_roles.h"
 #include "measure/attach.h"
 #include "measure/driver.h"
+#include "measure/pinning.h"
 #include "stats/settling.h"
 
 #define SAMPLE_SECONDS 0.2
@@ -69,6 +70,7 @@ static bool run_until_steady(struct stage *stage, int64_t began_ns, bool *settle
         if (seconds >= next_sample || out_of_time) {
             next_sample = seconds * (1 + SAMPLE_SHARE) + SAMPLE_SECONDS;
             *settled = true;
+            ok = !stage->trial->seating.profiler || pinning_confirm(stage, err);
             for (int i = 0; ok && i < stage->count; i++) {
                 ok = take_sample(stage, stage->launches[i], &watches[i], began_ns, err);
                 *settled &= has_settled(watches[i].history, watches[i].count);

@@ -157,6 +157,8 @@ json_t *warnings_about(const struct outcome *outcome, const struct comparison_pl
     check_warmup(list, outcome, plan);
     check_window(list, outcome->pairs, plan);
     check_cores(list, outcome->pairs, plan);
+    if (largest_of(outcome->pairs, SIDE_PROFILED, "threads_set_apart") == 0)
+        warn(list, "no thread is known by its name to be this profiler's, so none was moved");
     check_own_program(list, outcome->pairs, plan);
     if (plan_judges_latency(plan))
         check_latency(list, outcome->pairs);

@@ -5,6 +5,7 @@
 #include "base/units.h"
 #include "measure/driver.h"
 #include "measure/helper.h"
+#include "measure/pinning.h"
 
 /* A step that would end closer than this to a block's end is not worth two swaps. */
 #define NEAR_ENOUGH_NS NS_PER_MS
@@ -20,7 +21,7 @@ static bool prepare(struct stage *stage, struct error *err)
 {
     if (stage->swapper)
         swapper_find_busy_threads(stage->swapper);
-    if (!stage_confirm_binding(stage, err))
+    if (!pinning_confirm(stage, err))
         return false;
     for (int i = 0; i < stage->count; i++)
         observation_open_window(stage->launches[i]->observation);
@@ -135,7 +136,7 @@ bool window_time_steady(struct stage *stage, struct window *window, struct error
         (double)(os_monotonic_ns() - began_ns) * stage->count * stage->trial->plan->cores;
     window->idle_share = idle_before_ns < 0 ? NAN : idle_ns / offered_ns;
     window->gap_share = (double)(swapper_gaps_ns(stage->swapper) - gaps_before_ns) / offered_ns;
-    return stage_confirm_binding(stage, err) && stop_work(stage, err);
+    return pinning_confirm(stage, err) && stop_work(stage, err);
 }
 
 void window_open_whole(struct launch *launch)

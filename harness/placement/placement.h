@@ -1,4 +1,4 @@
-/* Which CPUs each side gets, and binding to them. */
+/* A machine's topology, and binding to its CPUs and memory. */
 #pragma once
 
 #include <hwloc.h>
@@ -9,24 +9,22 @@
 
 struct placement;
 
+/* Of this machine, within its cgroup's cpuset and quota and the affinity that tare was given. */
 struct placement *placement_create(struct error *err);
+/* Of a machine in hwloc's XML, for planning only. */
+struct placement *placement_load(const char *xml_path, struct error *err);
+/* Narrows it, as a cpuset and a quota would. */
+void placement_restrict(struct placement *placement, hwloc_const_bitmap_t cpus, double quota_cpus);
 void placement_destroy(struct placement *placement);
+
+/* Its counts, caches and layout, as docs/machines.md gives them. */
 json_t *placement_describe(const struct placement *placement);
+/* The OS's numbers, as a list. */
+json_t *placement_describe_cpus(hwloc_const_bitmap_t cpus);
 
-/* The CPUs that this process was allowed when it started. */
 int placement_cpu_count(const struct placement *placement);
-
-struct seating {
-    hwloc_bitmap_t sets[2]; /* the second is NULL outside a duet */
-    hwloc_bitmap_t harness; /* where tare runs: a spare CPU if there is one */
-};
-
-/* Two sets of whole cores of one kind and NUMA node, under one L3 cache if possible. */
-bool placement_seat_duet(const struct placement *placement, int cores, struct seating *out,
-                         struct error *why_not);
-/* `cores` is at most placement_cpu_count. A core's second hardware thread is taken last. */
-void placement_seat_alone(const struct placement *placement, int cores, struct seating *out);
-void seating_release(struct seating *seating);
+/* How many of those can be busy at once under the quota; at least 1. */
+int placement_cpu_allowance(const struct placement *placement);
 
 /* Fails where the environment has replaced the real machine, since binding then does nothing. */
 bool placement_require_real(const struct placement *placement, struct error *err);
@@ -38,3 +36,10 @@ bool placement_is_bound(const struct placement *placement, pid_t pid, hwloc_cons
 /* False if the thread has ended, which it may at any time. */
 bool placement_move_thread(const struct placement *placement, pid_t thread,
                            hwloc_const_bitmap_t set);
+/* Moves it and reads that back. A thread that has ended is no failure. */
+bool placement_bind_thread(const struct placement *placement, pid_t thread,
+                           hwloc_const_bitmap_t set, struct error *err);
+
+/* Binds the caller's memory, and so that of the children that it starts, to the node with this OS
+ * number, and reads that back. -1 undoes it. */
+bool placement_bind_memory(const struct placement *placement, int node, struct error *err);

@@ -12,6 +12,7 @@
 #include "base/units.h"
 #include "collectors/counters.h"
 #include "jvm/flags.h"
+#include "placement/seating.h"
 #include "script/values.h"
 
 static int parse(lua_State *lua)
@@ -120,6 +121,31 @@ static int check_pattern(lua_State *lua)
     return 1;
 }
 
+static int check_placement(lua_State *lua)
+{
+    struct error err;
+    struct policy policy;
+    if (!policy_parse(luaL_checkstring(lua, 1), &policy, &err))
+        return values_give_failure(lua, &err);
+    lua_pushstring(lua, policy_name(&policy));
+    return 1;
+}
+
+static int machine(lua_State *lua)
+{
+    struct error err;
+    struct placement *placement = placement_create(&err);
+    if (!placement)
+        return values_give_failure(lua, &err);
+    json_t *description = placement_describe(placement);
+    json_object_set_new(description, "allowed_pus",
+                        json_integer(placement_cpu_allowance(placement)));
+    placement_destroy(placement);
+    values_push_json(lua, description);
+    json_decref(description);
+    return 1;
+}
+
 static int quote(lua_State *lua)
 {
     struct words words = values_take_words(lua, 1);
@@ -170,6 +196,8 @@ int native_open(lua_State *lua)
         {"make_folder", make_folder},
         {"scratch_folder", scratch_folder},
         {"check_pattern", check_pattern},
+        {"check_placement", check_placement},
+        {"machine", machine},
         {"quote", quote},
         {"tail", tail},
         {"array", array},

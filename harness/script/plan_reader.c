@@ -127,6 +127,9 @@ static struct comparison_plan read_comparison(const json_t *table, struct proof_
         .origin = text_of(table, "origin"),
         .curve = text_of(table, "curve"),
         .ranking = text_of(table, "ranking"),
+        .policy = memory_new(1, sizeof(struct policy)),
+        .lanes = (int)number_or_zero(table, "side_by_side"),
+        .allocator = text_of(table, "allocator"),
         .skip_reason = text_of(table, "skip_reason"),
         .workload = read_workload(json_object_get(table, "workload")),
         .profilers = {[SIDE_BASELINE] = read_profiler(json_object_get(table, "baseline"), counting),
@@ -150,6 +153,8 @@ static struct comparison_plan read_comparison(const json_t *table, struct proof_
                     : document_text_is(table, "schedule", "sequential") ? SCHEDULE_SEQUENTIAL
                                                                         : SCHEDULE_ANY,
     };
+    struct error checked_by_script;
+    policy_parse(document_get_text(table, "placement"), plan.policy, &checked_by_script);
     for (int i = 0; i < LATENCY_STATISTICS; i++)
         plan.latency_budgets[i] = document_get_number(json_object_get(table, "latency_budgets"),
                                                       latency_statistics[i].name);

@@ -56,6 +56,16 @@ struct interval interval_allowing_for_skew(const double *values, size_t count, d
     return interval;
 }
 
+struct interval interval_of_deviation(double half_width, size_t count)
+{
+    double freedom = (double)count - 1;
+    double deviation =
+        half_width * sqrt((double)count) / student_quantile(freedom, 1 - PLAIN_ALPHA / 2);
+    return (struct interval){
+        deviation, deviation * sqrt(freedom / chi_squared_quantile(freedom, 1 - PLAIN_ALPHA / 2)),
+        deviation * sqrt(freedom / chi_squared_quantile(freedom, PLAIN_ALPHA / 2))};
+}
+
 struct interval interval_as_fraction(struct interval log_ratio)
 {
     return (struct interval){expm1(log_ratio.estimate), expm1(log_ratio.low),

@@ -19,6 +19,9 @@ struct interval interval_of_mean(const double *values, size_t count, double alph
 /* The same, lengthened on the side of the values' longer tail, where Student's misses most. */
 struct interval interval_allowing_for_skew(const double *values, size_t count, double alpha);
 
+/* The standard deviation of values whose plain interval has this half-width, if they are normal. */
+struct interval interval_of_deviation(double half_width, size_t count);
+
 /* Turns log ratios into fractions: log 1.02 becomes 0.02. */
 struct interval interval_as_fraction(struct interval log_ratio);
 double interval_half_width(struct interval interval);

@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+#include "stats/student.h"
+
 #define ALPHA_PER_PAIR 0.001
 #define LARGEST_ALPHA 0.03
 #define LAST_LOOK_ALPHA 0.012
@@ -15,12 +17,17 @@
 #define DISAGREEMENT_RATIO 4
 #define SMALLEST_DISAGREEMENT 0.02
 
+static double alpha_of_look(double count)
+{
+    return fmin(ALPHA_PER_PAIR * count, LARGEST_ALPHA);
+}
+
 static struct interval interval_with_looks(const double *log_ratios, size_t count, bool last_look)
 {
     /* So few pairs can only have been ended by the clock, which does not look at them. */
     if (count < FEWEST_PAIRS_TO_STOP_EARLY)
         return interval_of_mean(log_ratios, count, PLAIN_ALPHA / 2);
-    double alpha = fmin(ALPHA_PER_PAIR * (double)count, LARGEST_ALPHA);
+    double alpha = alpha_of_look((double)count);
     return interval_allowing_for_skew(log_ratios, count,
                                       last_look ? fmax(alpha, LAST_LOOK_ALPHA) : alpha);
 }
@@ -81,6 +88,15 @@ struct assessment assess(const double *log_ratios, size_t count, const struct st
             out.stop = STOP_BUDGET;
     }
     return out;
+}
+
+double stopping_pairs_needed(double deviation, double precision)
+{
+    double count = FEWEST_PAIRS_TO_STOP_EARLY;
+    while (student_quantile(count - 1, 1 - alpha_of_look(count) / 2) * deviation / sqrt(count) >
+           precision)
+        count = floor(count * 1.01) + 1;
+    return count;
 }
 
 bool pairs_disagree(const double *log_ratios, const double *window_errors, size_t count,

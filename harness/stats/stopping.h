@@ -47,6 +47,9 @@ struct assessment {
 struct assessment assess(const double *log_ratios, size_t count, const struct stopping_rule *rule,
                          double suspected_bias, bool out_of_time);
 
+/* About how many pairs the rule takes to reach a precision, where they scatter by so much. */
+double stopping_pairs_needed(double deviation, double precision);
+
 /* Whether launches differ by far more than the noise inside their windows (a standard error for
  * each) explains, and by enough to stand in the way of this precision. */
 bool pairs_disagree(const double *log_ratios, const double *window_errors, size_t count,

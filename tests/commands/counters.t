@@ -30,8 +30,30 @@ if is_available PAPI_TOT_INS; then
     measure --workload compute --profiler dose:50%
     check "with a stand-in PMU, PAPI counts and is named" first '[.counters[].source] == ["papi"]'
     check "PAPI is attached to the JVM with all its threads" follows_cpu_time PAPI_TOT_INS
+    check "instructions per cycle come from the same launch" first \
+        '.readings.instructions_per_cycle.profiled.estimate - 1 | fabs < 0.1'
+    PMU_COUNTERS=2 run overhead --json --workload compute --profiler none --pairs 4 --warmup 50ms \
+        --window 100ms --counter ipc,branch-misses,page-faults,PAPI_BR_INS
+    check "events that do not fit together take turns" first '[.pair_records[].baseline.counters |
+        map(.events) | add | map(.[:10])] == ([["PAPI_TOT_I", "PAPI_TOT_C", "page-fault"],
+        ["PAPI_BR_MS", "PAPI_BR_IN", "page-fault"]] | . + .)'
+    check "and each has its interval" first '.readings | [.PAPI_TOT_INS_per_operation,
+        .PAPI_BR_MSP_per_operation] | all(.difference.low != null)'
 else
     skip "PAPI" "libpfm cannot play a Zen 3 on this CPU"
+fi
+unset LD_PRELOAD LIBPFM_FORCE_PMU
+
+if is_available PAPI_TOT_INS && command -v perf >/dev/null; then
+    program=(java -Xint -XX:+UseSerialGC -cp "$root/build/share/workloads.jar" tare.Empty)
+    run overhead --json --pairs 2 --profiler none -- "${program[@]}"
+    counted=$(perf stat -x , -e instructions:u sh "$(jq -r \
+        '.comparisons[0].pair_records[0].baseline.folder' out)/command.txt" 2>&1 |
+        awk -F , '/instructions/ { sum += $1 } END { print sum }')
+    check "PAPI counts the instructions that perf stat counts" first \
+        ".readings.PAPI_TOT_INS_per_operation.baseline.estimate / $counted - 1 | fabs < 0.1"
+else
+    skip "PAPI against perf stat" "that needs a PMU and perf"
 fi
 
 done_testing

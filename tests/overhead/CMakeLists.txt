@@ -1,4 +1,5 @@
 add_library(pmu_double MODULE pmu_double.c)
+add_library(leak MODULE leak.c)
 
 find_package(Java REQUIRED COMPONENTS Development)
 include(UseJava)

@@ -1,8 +1,10 @@
 /* Preloaded, this stands in for a PMU: every hardware event is opened as the task clock. That
- * proves the path through PAPI, and not the counts. */
+ * proves the path through PAPI, and not the counts. PMU_COUNTERS limits the size of a group. */
 #include <dlfcn.h>
+#include <errno.h>
 #include <linux/perf_event.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -19,6 +21,13 @@ long syscall(long number, ...)
 
     struct perf_event_attr *event = first;
     if (number == SYS_perf_event_open && event->type != PERF_TYPE_SOFTWARE) {
+        static int group_size;
+        const char *limit = getenv("PMU_COUNTERS");
+        group_size = (int)rest[2] < 0 ? 1 : group_size + 1;
+        if (limit && group_size > atoi(limit)) {
+            errno = EINVAL;
+            return -1;
+        }
         event->type = PERF_TYPE_SOFTWARE;
         event->config = PERF_COUNT_SW_TASK_CLOCK;
     }

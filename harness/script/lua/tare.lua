@@ -1,6 +1,7 @@
 -- What a scenario gets from `require "tare"`.
 local check = require "tare.check"
 local loader = require "tare.loader"
+local native = require "tare.native"
 
 ---@class tare
 local tare = {}
@@ -18,10 +19,16 @@ function tare.test(name, ...)
   loader.add_test(name, ...)
 end
 
+---This machine, as `tare topology --json` gives it; `allowed_pus` is how many may be busy at once.
+---@return table
+function tare.machine()
+  return assert(native.machine())
+end
+
 return setmetatable(tare, {
   __index = function(_, name)
     return loader.at_caller(function()
-      return tare[check.name("function", name, { "overhead", "test" })]
+      return tare[check.name("function", name, { "overhead", "test", "machine" })]
     end)
   end,
 })

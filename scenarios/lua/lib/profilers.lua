@@ -1,4 +1,5 @@
 -- The shipped profilers that are not a type on an engine; those are in engines/.
+local allocator = require "tare.allocator"
 local check = require "tare.check"
 local evidence = require "tare.evidence"
 local native = require "tare.native"
@@ -64,6 +65,16 @@ return {
     define = function(file, setting)
       local part = start.recorder(setting, setting.find(file, "the JFR settings"))
       part.name = "jfr:" .. file
+      return part
+    end,
+  },
+  {
+    name = "jemalloc",
+    summary = "jemalloc in place of the system's allocator, on this side alone",
+    needs = "libjemalloc.so.2",
+    define = function()
+      local part = allocator.jemalloc()
+      part.proofs = { { kind = "written", file = "{dir}/native-memory.txt" } }
       return part
     end,
   },

@@ -74,6 +74,8 @@
 ---@field make_folder fun(path: string): string?, string? its absolute path
 ---@field scratch_folder fun(): string?, string? removed when tare exits
 ---@field check_pattern fun(regular_expression: string): boolean?, string?
+---@field check_placement fun(text: string): string?, string? its proper spelling
+---@field machine fun(): table?, string?
 ---@field quote fun(words: string[]): string as a shell reads them
 ---@field tail fun(path: string, lines: integer): string?
 ---@field array fun(list: table): table the same list, which is now [] in JSON when empty

@@ -1,4 +1,5 @@
 -- Turns one tare.overhead table, or one command line, into the comparisons that it asks for.
+local allocator = require "tare.allocator"
 local budget = require "tare.budget"
 local check = require "tare.check"
 local command = require "tare.own.command"
@@ -17,19 +18,28 @@ local QUANTITIES = {
   -- One pair would give an estimate with no interval.
   pairs = { unit = "count", least = "2", most = "10000" },
   precision = { unit = "share", least = "0.001%", most = "100%" },
+  side_by_side = { unit = "count", least = "1", most = "1024" },
   timeout = { unit = "time", least = "1s", most = "240h" },
   warmup = { unit = "time", most = "24h" },
   window = { unit = "time", least = "10ms", most = "24h" },
 }
-local DEFAULTS = { precision = "0.5%", max_time = "2m", timeout = "20s" }
+local DEFAULTS = { precision = "0.5%", max_time = "2m", timeout = "20s", side_by_side = 1 }
 -- A tail rests on few requests, and is never known as well as a mean.
 local LATENCY_PRECISION = 0.05
 
 -- Outermost first, so that one workload's profilers stand together in the report.
 local AXES = {
-  "workload", "jdk", "gc", "heap", "jvm_flags", "cores", "schedule", "warmup", "window", "pairs",
+  "workload", "jdk", "gc", "heap", "jvm_flags", "allocator", "placement", "cores", "schedule",
+  "side_by_side", "warmup", "window", "pairs",
   "precision", "max_time", "timeout", "budget", "strict", "baseline", "baseline_flags", "evidence",
   "profiler", "flags",
+}
+local COUNTERS = {
+  ipc = { "PAPI_TOT_INS", "PAPI_TOT_CYC" }, ["cache-misses"] = { "PAPI_L3_TCM" },
+  ["branch-misses"] = { "PAPI_BR_MSP" }, ["tlb-misses"] = { "PAPI_TLB_DM" },
+}
+local CHANGE_THE_QUESTION = {
+  baseline = true, baseline_flags = true, heap = true, allocator = true, placement = true,
 }
 local FLAG_KEYS = { flags = true, baseline_flags = true, jvm_flags = true }
 -- These have columns of their own, so a comparison's name need not tell them apart.
@@ -63,7 +73,7 @@ local function flatten(written)
   if fields.jvm ~= nil and (type(fields.jvm) ~= "table" or #fields.jvm > 0) then
     check.fail("jvm", 'jvm must be a table of keys, as in { jdk = 17, gc = { "g1", "z" } }')
   end
-  local jvm = check.fields("jvm key", fields.jvm or {}, { "jdk", "gc", "heap", "flags" })
+  local jvm = check.fields("jvm key", fields.jvm or {}, { "jdk", "gc", "heap", "flags", "allocator" })
   for key, value in pairs(jvm) do
     merge(fields, key == "flags" and "jvm_flags" or key, value)
   end
@@ -143,8 +153,10 @@ local function counters_of(value)
   local names = {}
   for _, word in ipairs(check.words("counters", value or {})) do
     for typed in word:gmatch("[^,]+") do
-      names[#names + 1] = native.is_counter(typed) and typed
-        or check.name("counter", typed, native.counters())
+      local known = COUNTERS[check.find(typed, check.sorted_keys(COUNTERS))] or {
+        native.is_counter(typed) and typed or check.name("counter", typed, native.counters()),
+      }
+      table.move(known, 1, #known, #names + 1, names)
     end
   end
   return names
@@ -191,6 +203,14 @@ local function resolve(row, folder)
     check.flags("baseline_flags", row.baseline_flags), nil, place)
   out.skip_reason = workload.why_unavailable(out.workload, out.jdk) or out.profiled.unavailable
     or out.baseline.unavailable
+  local policy, why_not = native.check_placement(check.text("placement", row.placement or "auto"))
+  out.placement = policy or check.fail("placement", "%s", why_not)
+  if row.allocator ~= nil then
+    local part = allocator.resolve(row.allocator, folder)
+    allocator.put_under(part, out.baseline)
+    allocator.put_under(part, out.profiled)
+    out.allocator, out.skip_reason = part.name, out.skip_reason or part.unavailable
+  end
   return out
 end
 
@@ -201,6 +221,8 @@ end
 local function describe(key, row, comparison)
   if key == "baseline" or key == "baseline_flags" then
     return "baseline=" .. comparison.baseline.name
+  elseif key == "allocator" or key == "placement" then
+    return key .. "=" .. comparison[key]
   end
   return key .. "=" .. (key == "jvm_flags" and table.concat(comparison.jvm_flags, " ")
     or key == "budget" and budget.describe(row[key]) or tostring(row[key]))
@@ -231,7 +253,7 @@ local function add_name(comparison, row, axes, name)
     local key = axis.key
     -- JDKs given as major versions have their column too.
     local own_column = COLUMNS[key] or (key == "jdk" and comparison.jdk:find("^%d+$"))
-    local changes_the_question = name == nil and (key:find("^baseline") or key == "heap")
+    local changes_the_question = name == nil and CHANGE_THE_QUESTION[key]
     local part = not own_column and (#axis.values > 1 or changes_the_question)
       and describe(key, row, comparison)
     parts[#parts + 1] = part ~= parts[#parts] and part or nil

@@ -1,0 +1,132 @@
+#include "measure/kernels.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/document.h"
+#include "base/files.h"
+#include "base/memory.h"
+#include "base/os.h"
+#include "base/units.h"
+#include "measure/pairs.h"
+#include "placement/probes.h"
+
+#define LONGEST_KERNEL_NS (60 * NS_PER_SECOND)
+#define WANTED_PRECISION 0.01
+
+static struct words command_line(const json_t *probe)
+{
+    struct words argv = {0};
+    char *link = files_shipped("libjemalloc.so.2"), *jemalloc = realpath(link, NULL);
+    if (jemalloc && document_text_is(probe, "kernel", "jemalloc")) {
+        words_add(&argv, "env");
+        words_take(&argv, text_format("LD_PRELOAD=%s", jemalloc));
+    }
+    free(link);
+    free(jemalloc);
+    words_take(&argv, files_shipped("tare-kernel"));
+    words_add(&argv, document_get_text(probe, "kernel"));
+    words_take(&argv, text_format("%.0f", document_get_number(probe, "bytes")));
+    const json_t *cpus = json_object_get(probe, "cpus");
+    for (size_t i = 0; i < json_array_size(cpus); i++)
+        words_take(&argv, text_format("%lld", json_integer_value(json_array_get(cpus, i))));
+    return argv;
+}
+
+static bool run_kernel(const struct placement *placement, const json_t *probe, int output_fd,
+                       struct error *err)
+{
+    struct words argv = command_line(probe);
+    struct os_process process = {0}, *waited = &process;
+    struct error ignored;
+    double node = document_get_number(probe, "memory_node");
+    bool ok = (isnan(node) || placement_bind_memory(placement, (int)node, err)) &&
+              os_process_create(&argv, &(struct words){0}, output_fd, -1, &process, err);
+    if (!isnan(node))
+        placement_bind_memory(placement, -1, &ignored);
+    if (ok) {
+        os_process_start(&process);
+        os_wait(&waited, 1, process.started_ns + LONGEST_KERNEL_NS);
+    }
+    os_process_reap(&process);
+    words_release(&argv);
+    if (!ok || process.status == 0)
+        return ok;
+    char *output = files_tail(output_fd, 1);
+    error_set(err, "%s", *output ? output : "it was killed, or took over a minute");
+    free(output);
+    return false;
+}
+
+static void add_value(json_t *probe, const json_t *repetitions)
+{
+    size_t count = json_array_size(repetitions);
+    double *logs = memory_new(count, sizeof *logs);
+    for (size_t i = 0; i < count; i++) {
+        const json_t *one = json_array_get(repetitions, i);
+        double seconds = document_get_number(one, "real_seconds") /
+                         document_get_number(one, "iterations") /
+                         document_get_number(probe, "steps");
+        logs[i] = log(document_text_is(probe, "unit", "seconds")
+                          ? seconds
+                          : document_get_number(probe, "bytes") / seconds);
+    }
+    struct interval mean = interval_of_mean(logs, count, PLAIN_ALPHA);
+    json_object_set_new(
+        probe, "value",
+        pairs_interval_json((struct interval){exp(mean.estimate), exp(mean.low), exp(mean.high)}));
+    free(logs);
+}
+
+static void measure_probe(const struct placement *placement, json_t *probe)
+{
+    struct error err;
+    int output_fd = os_memory_file(&err);
+    bool ran = output_fd >= 0 && run_kernel(placement, probe, output_fd, &err);
+    char *last_line = ran ? files_tail(output_fd, 1) : NULL;
+    json_t *repetitions = ran ? json_loads(last_line, 0, NULL) : NULL;
+    if (json_array_size(repetitions) >= FEWEST_PAIRS)
+        add_value(probe, repetitions);
+    else
+        json_object_set_new(probe, "unavailable",
+                            document_text(ran ? "it gave no times" : err.message));
+    json_object_set_new(probe, "repetitions", repetitions);
+    free(last_line);
+    if (output_fd >= 0)
+        close(output_fd);
+}
+
+json_t *kernels_measure(const struct placement *placement, void (*announce)(const json_t *probe))
+{
+    json_t *probes = probes_plan(placement), *done = json_array();
+    for (size_t i = 0; i < json_array_size(probes) && !os_interrupted(); i++) {
+        json_t *probe = json_array_get(probes, i);
+        announce(probe);
+        if (!json_object_get(probe, "unavailable"))
+            measure_probe(placement, probe);
+        if (!os_interrupted())
+            json_array_append(done, probe);
+    }
+    json_decref(probes);
+    return done;
+}
+
+json_t *kernels_noise_floor(const json_t *comparison)
+{
+    const json_t *overhead = json_object_get(comparison, "overhead");
+    double count = document_get_number(comparison, "pairs");
+    double width =
+        log1p(document_get_number(overhead, "high")) - log1p(document_get_number(overhead, "low"));
+    if (isnan(width))
+        return json_pack("{sO ss}", "workload", json_object_get(comparison, "workload"),
+                         "unavailable", "the JVM could not be compared with itself");
+    struct interval scatter = interval_of_deviation(width / 2, (size_t)count);
+    double each = document_get_number(comparison, "seconds") / count;
+    struct interval seconds = {each * stopping_pairs_needed(scatter.estimate, WANTED_PRECISION),
+                               each * stopping_pairs_needed(scatter.low, WANTED_PRECISION),
+                               each * stopping_pairs_needed(scatter.high, WANTED_PRECISION)};
+    return json_pack("{sO so so}", "workload", json_object_get(comparison, "workload"),
+                     "pair_deviation", pairs_interval_json(scatter), "seconds_for_one_percent",
+                     pairs_interval_json(seconds));
+}
