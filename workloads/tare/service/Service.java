@@ -79,6 +79,12 @@ public final class Service implements Workload {
             }
         }
 
+        /** The load keeps the rate. A server that held itself to it would never catch up. */
+        @Override
+        protected long pacedAmount() {
+            return 0;
+        }
+
         @Override
         protected void verify() {
             generator.verify(operations * rounds);
