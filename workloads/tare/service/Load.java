@@ -17,7 +17,7 @@ import java.util.SplittableRandom;
 public final class Load {
     private static final int CONNECTIONS = 64;
     // At the asked rate, the server's JIT could take minutes to see enough calls.
-    private static final long FLAT_OUT_NS = 2_000_000_000;
+    private static final long FLAT_OUT_NS = 3_000_000_000L;
     private static final long LONGEST_DRAIN_NS = 2_000_000_000;
 
     private final Queue<Connection> free = new ArrayDeque<>(CONNECTIONS);

@@ -74,8 +74,9 @@ public final class AllocStorm implements Workload {
             level = survivors.bytes();
             humongousBytesDue += humongousPerOtherByte * bytes;
             for (; humongousBytesDue >= humongousSize; humongousBytesDue -= humongousSize) {
-                lastHumongous = newArray(humongousSize);
-                tally += Footprint.ofBytes(humongousSize);
+                // With its header on top, a round size would waste most of a region of G1's.
+                lastHumongous = newArray(humongousSize - Footprint.HEADER_BYTES);
+                tally += humongousSize;
                 operations++;
             }
         }

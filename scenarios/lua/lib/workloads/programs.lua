@@ -60,14 +60,14 @@ return {
     operation = "request",
     achieves = { operations_per_second = "rate" },
     heap = "64m",
-    shortest_warmup = 4, longest_warmup = 20, window = 3,
+    shortest_warmup = 4, longest_warmup = 15, window = 3,
     tailor = function(out, arguments)
       out.load = { "-cp", out.class_path, "tare.service.Load", "{port}", arguments.rate, "{dir}" }
       out.load = table.move(out.load, 1, #out.load, #LOAD_FLAGS + 1, { table.unpack(LOAD_FLAGS) })
     end,
     parameters = {
       threads = parameter.threads(),
-      rate = parameter.count("requests per second", "2000", "1", "10000000"),
+      rate = parameter.count("requests per second", "1000", "1", "10000000"),
       work = parameter.work("for each request", "50us"),
       stall = { summary = "how long the handlers stop, once a second", unit = "time",
         default = "0ms", most = "900ms" },
