@@ -15,8 +15,9 @@ static const struct {
 static void finish(void *state, const struct subject *subject, json_t *record)
 {
     struct error err;
-    json_t *window =
-        gclog_window(subject->gc_log, subject->from_epoch_ns, subject->to_epoch_ns, &err);
+    json_t *detail = json_object_get(record, "detail"), *pause_lines = detail ? json_array() : NULL;
+    json_t *window = gclog_window(subject->gc_log, subject->from_epoch_ns, subject->to_epoch_ns,
+                                  pause_lines, &err);
     for (size_t i = 0; i < COUNT_OF(readings); i++) {
         if (window)
             reading_set(record, readings[i].reading,
@@ -26,6 +27,7 @@ static void finish(void *state, const struct subject *subject, json_t *record)
     }
     if (window)
         json_object_set(record, "gc_causes", json_object_get(window, "causes"));
+    json_object_set_new(detail, "pauses", pause_lines);
     json_decref(window);
 }
 

@@ -1,16 +1,7 @@
 #include "reports/sampling.h"
 
-#include <stdlib.h>
-
 #include "base/document.h"
 #include "reports/wording.h"
-
-static void print_text(const char *text, FILE *out)
-{
-    char *line = wording_one_line(text);
-    fputs(line, out);
-    free(line);
-}
 
 static struct short_text as_points(double share)
 {
@@ -24,7 +15,7 @@ static void print_accuracy(const json_t *accuracy, const char *indent, FILE *out
     fprintf(out, "%s%s: ", indent, document_get_text(accuracy, "type"));
     if (json_object_get(accuracy, "unavailable")) {
         fputs("its accuracy is unavailable, because ", out);
-        print_text(document_get_text(accuracy, "unavailable"), out);
+        wording_print_text(document_get_text(accuracy, "unavailable"), out);
     } else {
         fputs("the worst share is off by ", out);
         wording_print_interval(json_object_get(accuracy, "error"), as_points, out);
@@ -52,7 +43,7 @@ static void print_samples(const json_t *comparison, const char *indent, FILE *ou
     }
     if (document_get_text(evidence, "sampler")) {
         fputs(", through ", out);
-        print_text(document_get_text(evidence, "sampler"), out);
+        wording_print_text(document_get_text(evidence, "sampler"), out);
     }
     const json_t *lost = json_object_get(evidence, "lost_samples");
     if (document_get_number(lost, "dropped") > 0 || document_get_number(lost, "not_walkable") > 0)
@@ -80,7 +71,7 @@ static void print_curve(const json_t *curve, const char *indent, FILE *out)
     const json_t *cost = json_object_get(curve, "cost_per_sample_seconds");
     const json_t *fastest = json_object_get(curve, "fastest_within_budget");
     fputs(indent, out);
-    print_text(document_get_text(curve, "curve"), out);
+    wording_print_text(document_get_text(curve, "curve"), out);
     if (wording_has_interval(cost)) {
         fputs(". A sample costs ", out);
         wording_print_interval(cost, units_seconds, out);
@@ -93,7 +84,7 @@ static void print_curve(const json_t *curve, const char *indent, FILE *out)
     double budget = 100 * document_get_number(curve, "budget_limit");
     if (json_is_object(fastest)) {
         fprintf(out, ". The highest rate shown to fit %g%% is at an interval of ", budget);
-        print_text(document_get_text(fastest, "interval"), out);
+        wording_print_text(document_get_text(fastest, "interval"), out);
     } else if (fastest) {
         fprintf(out, ". No rate was shown to fit %g%%", budget);
     }

@@ -54,12 +54,14 @@ void terminal_print_footer(const json_t *result, const char *indent, FILE *out)
     double seconds = document_get_number(harness, "seconds");
     double cpu_seconds = document_get_number(harness, "cpu_seconds");
     char *folder = wording_one_line(document_get_text(result, "folder"));
-    fprintf(out, "%sTook %s; tare itself used %s of CPU (%.1f%% of a core) and %s.\n", indent,
-            units_seconds(seconds).text, units_seconds(cpu_seconds).text,
-            100 * cpu_seconds / seconds,
-            units_bytes(document_get_number(harness, "peak_rss_bytes")).text);
+    if (harness)
+        fprintf(out, "%sTook %s; tare itself used %s of CPU (%.1f%% of a core) and %s.\n", indent,
+                units_seconds(seconds).text, units_seconds(cpu_seconds).text,
+                100 * cpu_seconds / seconds,
+                units_bytes(document_get_number(harness, "peak_rss_bytes")).text);
     fprintf(out, "%sResult: %s/result.json\n", indent, folder);
     free(folder);
+    wording_print_report(result, indent, out);
 }
 
 void terminal_print(const json_t *result, bool with_details, FILE *out)

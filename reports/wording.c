@@ -24,11 +24,43 @@ struct short_text wording_share(double share)
     return out;
 }
 
+struct short_text wording_points(double fraction)
+{
+    struct short_text out = wording_percent(fraction);
+    out.text[strcspn(out.text, "%")] = '\0';
+    return out;
+}
+
+char *wording_interval(const json_t *interval, struct short_text (*format)(double))
+{
+    struct interval values = interval_from_json(interval);
+    return wording_has_interval(interval)
+               ? text_format("%s [%s, %s]", format(values.estimate).text, format(values.low).text,
+                             format(values.high).text)
+               : text_copy("unavailable");
+}
+
 void wording_print_interval(const json_t *interval, struct short_text (*format)(double), FILE *out)
 {
-    fprintf(out, "%s [%s, %s]", format(document_get_number(interval, "estimate")).text,
-            format(document_get_number(interval, "low")).text,
-            format(document_get_number(interval, "high")).text);
+    char *text = wording_interval(interval, format);
+    fputs(text, out);
+    free(text);
+}
+
+void wording_print_text(const char *text, FILE *out)
+{
+    char *line = wording_one_line(text);
+    fputs(line, out);
+    free(line);
+}
+
+void wording_print_report(const json_t *result, const char *indent, FILE *out)
+{
+    if (!document_get_text(result, "report"))
+        return;
+    fprintf(out, "%sReport: ", indent);
+    wording_print_text(document_get_text(result, "report"), out);
+    fputc('\n', out);
 }
 
 bool wording_has_interval(const json_t *interval)
@@ -40,17 +72,13 @@ bool wording_has_interval(const json_t *interval)
 char *wording_overhead(const json_t *comparison)
 {
     const json_t *overhead = json_object_get(comparison, "overhead");
-    if (!wording_has_interval(overhead))
-        return text_copy("no interval yet");
-    return text_format("%s [%s, %s]",
-                       wording_percent(document_get_number(overhead, "estimate")).text,
-                       wording_percent(document_get_number(overhead, "low")).text,
-                       wording_percent(document_get_number(overhead, "high")).text);
+    return wording_has_interval(overhead) ? wording_interval(overhead, wording_percent)
+                                          : text_copy("no interval yet");
 }
 
 char *wording_one_line(const char *text)
 {
-    char *line = text_copy(text);
+    char *line = text_copy(text ? text : "");
     for (char *at = line; *at; at++)
         if ((unsigned char)*at < ' ' || *at == '\177')
             *at = ' ';
@@ -66,6 +94,21 @@ char *wording_label(const json_t *comparison)
                     variant ? variant : "", variant ? ")" : "",
                     document_get_number(comparison, "jdk"), document_get_text(comparison, "gc"));
     char *line = wording_one_line(label);
+    free(label);
+    return line;
+}
+
+char *wording_full_label(const json_t *comparison)
+{
+    const char *name = document_get_text(comparison, "name");
+    char *made_up = text_format("%s on %s", document_get_text(comparison, "profiler"),
+                                document_get_text(comparison, "workload"));
+    bool is_made_up = name && strncmp(name, made_up, strlen(made_up)) == 0;
+    char *label =
+        text_format("%s%s%s, JDK %.0f, %s", name, is_made_up ? "" : ": ", is_made_up ? "" : made_up,
+                    document_get_number(comparison, "jdk"), document_get_text(comparison, "gc"));
+    char *line = wording_one_line(label);
+    free(made_up);
     free(label);
     return line;
 }

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/units.h"
+#include "stats/interval.h"
 
 /* "+2.04%" */
 struct short_text wording_percent(double fraction);
@@ -15,6 +16,15 @@ struct short_text wording_share(double share);
 /* What the overhead is of, such as "p99 latency". */
 struct short_text wording_metric(const json_t *comparison);
 void wording_print_interval(const json_t *interval, struct short_text (*format)(double), FILE *out);
+/* A difference of two percentages, without the sign for one. */
+struct short_text wording_points(double fraction);
+char *wording_interval(const json_t *interval, struct short_text (*format)(double));
+/* On one line. */
+void wording_print_text(const char *text, FILE *out);
+/* Names the result's report, if it has one. */
+void wording_print_report(const json_t *result, const char *indent, FILE *out);
+/* The same as its label, after any name that it was given. */
+char *wording_full_label(const json_t *comparison);
 bool wording_has_interval(const json_t *interval);
 /* "+2.04% [+1.90%, +2.18%]" */
 char *wording_overhead(const json_t *comparison);

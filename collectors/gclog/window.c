@@ -1,11 +1,15 @@
 #include "collectors/gclog/window.h"
 
+#include "base/units.h"
 #include "collectors/gclog/reader.h"
+
+#define MOST_PAUSE_LINES 200
 
 struct window {
     int64_t from_epoch_ns, to_epoch_ns;
     struct pauses *pauses;
     bool undated;
+    json_t *pause_lines;
 };
 
 static bool holds(const struct window *window, struct gclog_time time)
@@ -20,8 +24,18 @@ static void take_collection(void *context, const struct gclog_collection *collec
     if (holds(window, collection->start))
         pauses_add_collection(window->pauses, collection->cause);
     for (size_t i = 0; i < collection->pause_count; i++) {
-        if (holds(window, collection->pauses[i].start))
-            pauses_add_pause(window->pauses, collection->cause, collection->pauses[i].duration_ns);
+        const struct gclog_pause *pause = &collection->pauses[i];
+        if (!holds(window, pause->start))
+            continue;
+        pauses_add_pause(window->pauses, collection->cause, pause->duration_ns);
+        if (window->pause_lines && json_array_size(window->pause_lines) < MOST_PAUSE_LINES)
+            json_array_append_new(
+                window->pause_lines,
+                json_sprintf("%.3f %.3g %s",
+                             (double)(pause->start.epoch_ns - window->from_epoch_ns) /
+                                 NS_PER_SECOND,
+                             (double)pause->duration_ns / NS_PER_SECOND,
+                             *collection->cause ? collection->cause : pause->name));
     }
 }
 
@@ -48,12 +62,12 @@ static bool read_window(struct input *input, struct window *window, struct gclog
 }
 
 json_t *gclog_window(const char *path, int64_t from_epoch_ns, int64_t to_epoch_ns,
-                     struct error *err)
+                     json_t *pause_lines, struct error *err)
 {
     struct input *input = input_open(path, err);
     if (!input)
         return NULL;
-    struct window window = {from_epoch_ns, to_epoch_ns, pauses_create(), false};
+    struct window window = {from_epoch_ns, to_epoch_ns, pauses_create(), false, pause_lines};
     struct gclog_facts facts;
     json_t *object = NULL;
     if (read_window(input, &window, &facts, err)) {

@@ -104,7 +104,7 @@ static bool fill_two_blocks(const struct bench *bench, struct error *err)
 static void copy(int64_t count)
 {
     while (count-- > 0)
-        sink = *(char *)memcpy(block + block_bytes / 2, block, block_bytes / 2);
+        sink = *(unsigned char *)memcpy(block + block_bytes / 2, block, block_bytes / 2);
 }
 
 static bool map_small_pages(const struct bench *bench, struct error *err)

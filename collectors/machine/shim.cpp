@@ -33,16 +33,15 @@ void run_kernel(benchmark::State &state)
         kernel(static_cast<int64_t>(state.max_iterations));
 }
 
+auto *const registered = benchmark::RegisterBenchmark("kernel", run_kernel);
+
 } // namespace
 
 size_t shim_measure(void (*iterate)(int64_t count), double least_seconds, repetition *out,
                     size_t wanted)
 {
     kernel = iterate;
-    benchmark::RegisterBenchmark("kernel", run_kernel)
-        ->UseRealTime()
-        ->MinTime(least_seconds)
-        ->Repetitions(static_cast<int>(wanted));
+    registered->UseRealTime()->MinTime(least_seconds)->Repetitions(static_cast<int>(wanted));
     Gatherer gatherer;
     benchmark::RunSpecifiedBenchmarks(&gatherer);
     size_t count = std::min(wanted, gatherer.repetitions.size());

@@ -12,8 +12,11 @@
 #include "base/units.h"
 #include "cli/cause_origin.h"
 #include "cli/command.h"
+#include "measure/header.h"
 #include "measure/run_folder.h"
 #include "reports/causes.h"
+#include "reports/page.h"
+#include "reports/wording.h"
 #include "script/script.h"
 
 /* As `git bisect run` reads them. */
@@ -112,9 +115,11 @@ static bool plan(struct cause_run *run, const struct arguments *arguments, struc
     json_t *planned = script_call("tare.cause.plan", "make", request, err);
     if (planned) {
         run->jobs = json_incref(json_object_get(planned, "jobs"));
-        run->result = json_pack("{si ss so so ss s[]}", "format", RESULT_FORMAT, "tare",
-                                TARE_VERSION, "command", document_words(&arguments->all), "folder",
-                                document_text(run->folder.path), "state", "running", "causes");
+        struct placement *placement = placement_create(err);
+        run->result =
+            placement ? header_create(run->folder.path, &arguments->all, placement) : NULL;
+        placement_destroy(placement);
+        json_object_set_new(run->result, "causes", json_array());
         run->entries = json_object_get(run->result, "causes");
     }
     json_t *from = json_object_get(planned, "from");
@@ -192,7 +197,8 @@ static bool run_all(struct cause_run *run, struct error *err)
         ok = run_job(run, i, err);
     json_object_set_new(run->result, "state", json_string(ok ? "complete" : "interrupted"));
     ok = ok && (!run->settings->bundle || write_bundle(run, err));
-    return save(run, ok ? err : &(struct error){0}) && ok;
+    struct error *own = ok ? err : &(struct error){0};
+    return save(run, own) && page_write_for(run->result, NULL, own) && ok;
 }
 
 /* Only a launch that ran to its end may condemn or clear a commit. */
@@ -222,6 +228,7 @@ static enum exit_code run_command(const struct arguments *arguments, struct erro
         document_print(run.result, stdout);
     else if (run.result)
         causes_print(run.result, settings->all, stdout);
+    wording_print_report(run.result, "", settings->json ? stderr : stdout);
 
     enum exit_code code = ok ? causes_exit_code(run.result) : err->code;
     if (settings->bisect)

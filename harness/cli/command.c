@@ -90,6 +90,24 @@ bool command_takes_no_operands(const struct arguments *arguments, struct error *
                        arguments->operands.items[0], arguments->all.items[1]);
 }
 
+void command_add_options(const struct option_spec *options, const struct arguments *arguments,
+                         const struct words *left_out, struct words *out)
+{
+    for (const struct option_spec *option = options; option->name; option++) {
+        void *field = field_of(arguments, option);
+        if (words_contain(left_out, option->name))
+            continue;
+        if (option->kind == OPTION_SWITCH && *(bool *)field)
+            words_take(out, text_format("--%s", option->name));
+        struct words values =
+            option->kind == OPTION_LIST
+                ? *(struct words *)field
+                : (struct words){field, option->kind == OPTION_TEXT && *(char **)field};
+        for (size_t i = 0; i < values.count; i++)
+            words_take(out, text_format("--%s=%s", option->name, values.items[i]));
+    }
+}
+
 void command_release(const struct command *command, struct arguments *arguments)
 {
     for (const struct option_spec *option = command->options; option->name; option++)

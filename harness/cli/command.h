@@ -45,5 +45,8 @@ struct command {
 bool command_parse(const struct command *command, int argc, char **argv, struct arguments *out,
                    struct error *err);
 bool command_takes_no_operands(const struct arguments *arguments, struct error *err);
+/* Writes the options that were given as words again, but for those named in `left_out`. */
+void command_add_options(const struct option_spec *options, const struct arguments *arguments,
+                         const struct words *left_out, struct words *out);
 void command_release(const struct command *command, struct arguments *arguments);
 void command_print_help(const struct command *command, FILE *out);

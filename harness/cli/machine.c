@@ -27,14 +27,16 @@ static void announce(const json_t *probe)
         fprintf(stderr, "\033[Ktiming: %s\r", document_get_text(probe, "name"));
 }
 
-static void time_kernels(json_t *result, const struct placement *placement)
+static bool time_kernels(void *context, json_t *result, const struct placement *placement,
+                         struct error *err)
 {
     json_object_set_new(result, "benchmarks", kernels_measure(placement, announce));
     if (isatty(STDERR_FILENO))
         fputs("\033[K", stderr);
+    return true;
 }
 
-static void add_noise(json_t *result, const struct placement *placement)
+static void add_noise(json_t *result)
 {
     const json_t *comparisons = json_object_get(result, "comparisons");
     json_t *floors = json_array();

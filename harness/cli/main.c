@@ -5,10 +5,12 @@
 #include "cli/command.h"
 
 extern const struct command overhead_command, run_command, cause_command, inspect_command,
-    snapshot_command, topology_command, machine_command, doctor_command, list_command;
+    snapshot_command, report_command, compare_command, export_command, history_command,
+    merge_command, topology_command, machine_command, doctor_command, list_command;
 
 static const struct command *const commands[] = {
-    &overhead_command, &run_command,     &cause_command,  &inspect_command, &snapshot_command,
+    &overhead_command, &run_command,     &report_command, &compare_command, &export_command,
+    &history_command,  &merge_command,   &cause_command,  &inspect_command, &snapshot_command,
     &topology_command, &machine_command, &doctor_command, &list_command,    NULL,
 };
 

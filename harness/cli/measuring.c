@@ -65,11 +65,17 @@ enum exit_code measuring_run(struct plan *plan, const struct arguments *argument
     struct audience audience = {.tap = options.tests ? stdout : NULL};
     options.out = settings->out;
     options.command_line = &arguments->all;
-    bool ok = run_measure(plan, &options,
+    options.fields = options.fields ? json_copy(options.fields) : json_object();
+    bool ok = keeping_label(&settings->keeping, options.fields, err) &&
+              keeping_check_store(&settings->keeping, err) &&
+              run_measure(plan, &options,
                           &(struct run_listener){&audience, begin, tick, update, skip, test_done},
                           result, err);
+    json_decref(options.fields);
     progress_clear(&audience.progress);
     if (ok && !document_text_is(*result, "state", "complete"))
         ok = error_set(err, "interrupted; what was measured is saved");
+    ok = (!*result || keeping_finish(&settings->keeping, *result, ok ? err : &(struct error){0})) &&
+         ok;
     return ok ? audience.code : err->code;
 }

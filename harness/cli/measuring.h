@@ -1,13 +1,14 @@
 /* What `tare overhead` and `tare run` share: measuring a plan in front of a user. */
 #pragma once
 
-#include "cli/command.h"
+#include "cli/keeping.h"
 #include "script/script.h"
 
 /* The options of both. It must be the first member of a command's settings. */
 struct measuring_settings {
     const char *precision, *pairs, *max_time, *warmup, *window, *timeout, *out;
     bool strict;
+    struct keeping_settings keeping;
 };
 
 #define MEASURING_OPTION(name, kind, field, value, help)                                           \
@@ -27,7 +28,8 @@ struct measuring_settings {
             "timeout", OPTION_TEXT, timeout, "TIME",                                               \
             "a JVM has hung after this (20s; a command of your own, the time limit)"),             \
         MEASURING_OPTION("strict", OPTION_SWITCH, strict, NULL, "an undecided budget fails"),      \
-        MEASURING_OPTION("out", OPTION_TEXT, out, "DIR", "the run's folder (tare-runs/DATE)")
+        MEASURING_OPTION("out", OPTION_TEXT, out, "DIR", "the run's folder (tare-runs/DATE)"),     \
+        KEEPING_OPTIONS(offsetof(struct measuring_settings, keeping))
 
 /* Their entries in a list of script settings. */
 #define MEASURING_SCRIPT_SETTINGS(settings)                                                        \

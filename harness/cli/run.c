@@ -1,31 +1,68 @@
+#include <limits.h>
 #include <stdlib.h>
+#include <string.h>
+#include <uv.h>
 
+#include "base/document.h"
+#include "base/memory.h"
+#include "cli/dry_run.h"
 #include "cli/measuring.h"
 #include "cli/scenarios.h"
+#include "cli/slurm.h"
+#include "measure/fingerprint.h"
 #include "reports/tap.h"
 #include "reports/terminal.h"
 
 struct settings {
     struct measuring_settings measuring;
-    struct words jdks, profilers, only;
+    struct words jdks, profilers, filters, slurm_options;
+    const char *shard;
+    bool resume, dry_run, slurm;
 };
 
+#define AT(field) offsetof(struct settings, field)
+
 static const struct option_spec options[] = {
-    {"only", OPTION_LIST, offsetof(struct settings, only), "TEXT",
-     "run only what has this in its name; may repeat"},
-    {"jdk", OPTION_LIST, offsetof(struct settings, jdks), "VERSION|PATH",
-     "run everything on this JDK; may repeat"},
-    {"profiler", OPTION_LIST, offsetof(struct settings, profilers), "NAME",
+    {"filter", OPTION_LIST, AT(filters), "TEXT", "run only what has this in its line; may repeat"},
+    {"jdk", OPTION_LIST, AT(jdks), "VERSION|PATH", "run everything on this JDK; may repeat"},
+    {"profiler", OPTION_LIST, AT(profilers), "NAME",
      "weigh this in place of the scenarios' profilers; may repeat"},
     MEASURING_OPTIONS,
+    {"dry-run", OPTION_SWITCH, AT(dry_run), NULL, "list what would run, and for how long"},
+    {"resume", OPTION_SWITCH, AT(resume), NULL, "keep what the run in --out has finished"},
+    {"shard", OPTION_TEXT, AT(shard), "I/N", "run every Nth from the Ith on, for tare merge"},
+    {"slurm", OPTION_SWITCH, AT(slurm), NULL, "run as a job array on exclusive nodes, and wait"},
+    {"slurm-option", OPTION_LIST, AT(slurm_options), "OPTION",
+     "for sbatch, as in --slurm-option=--partition=lab"},
     {0},
 };
 
+static bool read_settings(const struct settings *settings, struct run_options *out,
+                          struct error *err)
+{
+    int end = 0;
+    if (settings->shard &&
+        (strchr(settings->shard, '-') ||
+         sscanf(settings->shard, "%6zu /%6zu%n", &out->shard, &out->shard_count, &end) != 2 ||
+         settings->shard[end] || out->shard < 1 || out->shard > out->shard_count))
+        return error_input(err, "--shard takes I/N with I from 1 to N, as in 2/4, and not \"%s\"",
+                           settings->shard);
+    if (settings->shard && (settings->slurm || settings->measuring.keeping.store))
+        return error_input(
+            err, settings->slurm ? "--slurm makes its own shards; leave --shard out"
+                                 : "a shard is only a part of a run; give --store to tare merge");
+    if (settings->slurm_options.count && !settings->slurm)
+        return error_input(err, "--slurm-option goes with --slurm");
+    out->resume = settings->resume;
+    return !settings->resume || settings->measuring.out ||
+           error_input(err, "--resume needs the run's folder; name it with --out");
+}
+
 static bool load_plan(const struct arguments *arguments, struct plan *plan, struct run_tests *tests,
-                      struct error *err)
+                      struct words *paths, struct error *err)
 {
     const struct settings *settings = arguments->settings;
-    const struct script_setting overrides[] = {{"only", .list = &settings->only},
+    const struct script_setting overrides[] = {{"only", .list = &settings->filters},
                                                {"jdk", .list = &settings->jdks},
                                                {"profiler", .list = &settings->profilers},
                                                MEASURING_SCRIPT_SETTINGS(&settings->measuring),
@@ -34,28 +71,71 @@ static bool load_plan(const struct arguments *arguments, struct plan *plan, stru
               error_input(err, "name a scenario: a .lua file, or one from tare list scenarios");
     for (size_t i = 0; ok && i < arguments->operands.count; i++) {
         char *path = scenarios_find(arguments->operands.items[i], err);
+        if (path)
+            words_take(paths, path);
         ok = path && script_load_scenario(path, overrides, plan, tests, err);
-        free(path);
     }
     return ok && (plan->count || tests->count ||
-                  error_input(err, "nothing has \"%s\" in its name; change or drop --only",
-                              settings->only.items[0]));
+                  error_input(err, "nothing has \"%s\" in its line; change or drop --filter",
+                              settings->filters.items[0]));
 }
 
-static enum exit_code run(const struct arguments *arguments, struct error *err)
+/* What a Slurm task runs: the same, without the options that are about the run as a whole. */
+static struct words task_command(const struct arguments *arguments)
 {
-    struct plan plan = {0};
-    struct run_tests tests = {0};
+    static char *const own[] = {"out",    "store", "label",       "machine-name",
+                                "resume", "slurm", "slurm-option"};
+    char program[PATH_MAX] = "";
+    uv_exepath(program, &(size_t){sizeof program});
+    struct words command = {0};
+    words_add(&command, program);
+    words_add(&command, "run");
+    command_add_options(options, arguments, &(struct words){(char **)own, COUNT_OF(own)}, &command);
+    for (size_t i = 0; i < arguments->operands.count; i++)
+        words_take(&command, text_format("%s%s", *arguments->operands.items[i] == '-' ? "./" : "",
+                                         arguments->operands.items[i]));
+    return command;
+}
+
+static enum exit_code measure(const struct arguments *arguments, struct plan *plan,
+                              struct run_options own, struct error *err)
+{
+    const struct settings *settings = arguments->settings;
+    struct slurm_job job = {task_command(arguments), &settings->slurm_options};
+    if (settings->slurm) {
+        own.before = slurm_measure;
+        own.context = &job;
+        own.measures_elsewhere = true;
+    }
     json_t *result = NULL;
-    enum exit_code code =
-        load_plan(arguments, &plan, &tests, err)
-            ? measuring_run(&plan, arguments, (struct run_options){.tests = &tests}, &result, err)
-            : err->code;
+    enum exit_code code = measuring_run(plan, arguments, own, &result, err);
     if (result)
         terminal_print_footer(result, "# ", stdout);
     if (result && err->message[0])
         tap_print_bail_out(err->message, stdout);
     json_decref(result);
+    words_release(&job.command);
+    return code;
+}
+
+static enum exit_code run(const struct arguments *arguments, struct error *err)
+{
+    const struct settings *settings = arguments->settings;
+    struct plan plan = {0};
+    struct run_tests tests = {0};
+    struct words paths = {0};
+    struct run_options own = {.tests = &tests};
+    enum exit_code code = EXIT_ALL_HELD;
+    if (!read_settings(settings, &own, err) || !load_plan(arguments, &plan, &tests, &paths, err) ||
+        (settings->dry_run && !dry_run(&plan, &own, err))) {
+        code = err->code;
+    } else if (!settings->dry_run) {
+        own.fields = json_pack("{so}", "fingerprint",
+                               document_take_text(fingerprint_of(&plan, &tests, &paths)));
+        code = measure(arguments, &plan, own, err);
+    }
+    json_decref(own.fields);
+    words_release(&paths);
     script_release_tests(&tests);
     plan_release(&plan);
     return code;

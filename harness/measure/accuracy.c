@@ -135,9 +135,8 @@ static json_t *summarise_type(const json_t *pairs, enum side side, const char *t
             found[i] =
                 document_get_number(json_object_get(shares_of(pairs, i, side), type), method);
         struct interval share = interval_of_mean(found, count, PLAIN_ALPHA);
-        json_object_set_new(
-            methods, method,
-            json_pack("{sO so}", "truth", truth, "found", pairs_interval_json(share)));
+        json_object_set_new(methods, method,
+                            json_pack("{sO so}", "truth", truth, "found", interval_json(share)));
         /* The worst is picked from all the methods, so its interval must hold for all at once. */
         share = interval_of_mean(found, count, PLAIN_ALPHA / (double)json_object_size(truths));
         double known = json_number_value(truth);
@@ -149,7 +148,7 @@ static json_t *summarise_type(const json_t *pairs, enum side side, const char *t
     }
     free(found);
     return json_pack("{ss ss so so}", "type", type, "worst_method", worst_method, "error",
-                     pairs_interval_json(worst), "methods", methods);
+                     interval_json(worst), "methods", methods);
 }
 
 json_t *accuracy_summarise(const json_t *pairs, const struct comparison_plan *plan, enum side side)

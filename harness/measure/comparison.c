@@ -80,6 +80,7 @@ static json_t *measure_in_lane(void *context, int lane)
     struct error err;
     trial->seating = comparison->lanes[lane];
     trial->counters = &comparison->turns.groups[number % comparison->turns.count];
+    trial->keeps_detail = !lane && !json_array_size(comparison->outcome.pairs);
     if (trial->plan->lanes > 1) {
         trial->tick = stay_silent;
         trial->random.state += number;

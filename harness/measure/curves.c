@@ -38,7 +38,7 @@ static struct interval share_taken(const json_t *comparison, double divisor)
 json_t *curves_cost_of_each(const json_t *comparison)
 {
     struct interval seconds = share_taken(comparison, samples_per_cpu_second(comparison));
-    return isfinite(seconds.low) ? pairs_interval_json(seconds) : NULL;
+    return isfinite(seconds.low) ? interval_json(seconds) : NULL;
 }
 
 static void add_line(json_t *curve, const json_t *members)
@@ -53,10 +53,9 @@ static void add_line(json_t *curve, const json_t *members)
     struct line line = line_through(rates, shares, count);
     json_t *none = json_pack("{ss}", "unavailable", "fewer than two rates were measured");
     json_object_set_new(curve, "cost_per_sample_seconds",
-                        isfinite(line.slope.low) ? pairs_interval_json(line.slope)
-                                                 : json_incref(none));
+                        isfinite(line.slope.low) ? interval_json(line.slope) : json_incref(none));
     json_object_set_new(curve, "fixed_share",
-                        isfinite(line.slope.low) ? pairs_interval_json(line.intercept)
+                        isfinite(line.slope.low) ? interval_json(line.intercept)
                                                  : json_incref(none));
     json_decref(none);
     free(rates);

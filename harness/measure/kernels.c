@@ -13,6 +13,7 @@
 #include "placement/probes.h"
 
 #define LONGEST_KERNEL_NS (60 * NS_PER_SECOND)
+#define SLOWEST_CACHE_IN_MEMORIES 0.6
 #define WANTED_PRECISION 0.01
 
 static struct words command_line(const json_t *probe)
@@ -75,7 +76,7 @@ static void add_value(json_t *probe, const json_t *repetitions)
     struct interval mean = interval_of_mean(logs, count, PLAIN_ALPHA);
     json_object_set_new(
         probe, "value",
-        pairs_interval_json((struct interval){exp(mean.estimate), exp(mean.low), exp(mean.high)}));
+        interval_json((struct interval){exp(mean.estimate), exp(mean.low), exp(mean.high)}));
     free(logs);
 }
 
@@ -97,6 +98,31 @@ static void measure_probe(const struct placement *placement, json_t *probe)
         close(output_fd);
 }
 
+static double estimate_of(const json_t *probe)
+{
+    return document_get_number(json_object_get(probe, "value"), "estimate");
+}
+
+/* A virtual machine may be shown the whole of a cache that it shares. */
+static void doubt_caches(json_t *probes)
+{
+    double memory = NAN;
+    for (size_t i = json_array_size(probes); i-- > 0;) {
+        json_t *probe = json_array_get(probes, i);
+        if (document_text_is(probe, "name", "memory latency")) {
+            memory = estimate_of(probe);
+        } else if (document_text_is(probe, "group", "latency") &&
+                   estimate_of(probe) > SLOWEST_CACHE_IN_MEMORIES * memory) {
+            json_object_del(probe, "value");
+            json_object_del(probe, "repetitions");
+            json_object_set_new(
+                probe, "unavailable",
+                json_sprintf("%s is as slow as memory, so someone else has most of this cache",
+                             units_bytes(document_get_number(probe, "bytes")).text));
+        }
+    }
+}
+
 json_t *kernels_measure(const struct placement *placement, void (*announce)(const json_t *probe))
 {
     json_t *probes = probes_plan(placement), *done = json_array();
@@ -109,6 +135,7 @@ json_t *kernels_measure(const struct placement *placement, void (*announce)(cons
             json_array_append(done, probe);
     }
     json_decref(probes);
+    doubt_caches(done);
     return done;
 }
 
@@ -127,6 +154,6 @@ json_t *kernels_noise_floor(const json_t *comparison)
                                each * stopping_pairs_needed(scatter.low, WANTED_PRECISION),
                                each * stopping_pairs_needed(scatter.high, WANTED_PRECISION)};
     return json_pack("{sO so so}", "workload", json_object_get(comparison, "workload"),
-                     "pair_deviation", pairs_interval_json(scatter), "seconds_for_one_percent",
-                     pairs_interval_json(seconds));
+                     "pair_deviation", interval_json(scatter), "seconds_for_one_percent",
+                     interval_json(seconds));
 }

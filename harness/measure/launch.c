@@ -14,6 +14,7 @@
 #include "jvm/flags.h"
 #include "measure/accuracy.h"
 #include "measure/driver.h"
+#include "measure/flame.h"
 
 #define LAST_OUTPUT_LINES 20
 #define EXIT_AFTER_SIGTERM (128 + SIGTERM)
@@ -144,8 +145,11 @@ bool launch_create(struct launch *launch, const struct trial *trial, enum side s
 {
     const struct comparison_plan *plan = trial->plan;
     const struct driver *driver = program == PROGRAM_WORKLOAD ? driver_for(plan) : NULL;
-    *launch =
-        (struct launch){.plan = plan, .side = side, .driver = driver, .counters = trial->counters};
+    *launch = (struct launch){.plan = plan,
+                              .side = side,
+                              .driver = driver,
+                              .counters = trial->counters,
+                              .detail = trial->keeps_detail ? json_pack("{s[]}", "warmup") : NULL};
     launch->folder =
         text_format("%s-%s%s", folder, side_names[side], program == PROGRAM_EMPTY ? "-empty" : "");
     launch->output_path = text_format("%s/output.txt", launch->folder);
@@ -174,6 +178,7 @@ void launch_release(struct launch *launch)
     const struct driver *driver = launch->plan ? driver_for(launch->plan) : NULL;
     if (driver && driver->release)
         driver->release(launch);
+    json_decref(launch->detail);
     observation_destroy(launch->observation);
     progress_page_destroy(launch->page);
     evidence_release(&launch->evidence);
@@ -273,6 +278,10 @@ json_t *launch_record(struct launch *launch, struct error *err)
          error_context(err, "no proof that %s ran", launch->plan->profilers[launch->side].name));
     if (ok) {
         add_own_readings(launch, &subject, record);
+        if (launch->detail) {
+            json_object_set_new(launch->detail, "flame", flame_of(launch));
+            json_object_set(record, "detail", launch->detail);
+        }
         observation_finish(launch->observation, &subject, record);
     }
     if (ok && accuracy_examine(launch->plan, launch->side, launch->folder, &subject, record, err))

@@ -16,6 +16,7 @@ struct launch {
     int folder_fd;
     struct words argv;
     const struct words *counters;
+    json_t *detail; /* what a report draws of it; NULL for most launches */
     int port, threads_set_apart;
     struct os_process process, helper;
     const struct driver *driver; /* NULL where it runs to its own exit */

@@ -39,7 +39,7 @@ static json_t *describe_field(const json_t *pairs, const char *field)
 {
     return json_array_size(pairs) < FEWEST_PAIRS
                ? summary_unavailable("an interval needs two pairs")
-               : pairs_interval_json(pairs_interval(pairs, field));
+               : interval_json(pairs_interval(pairs, field));
 }
 
 static json_t *launch_field(const json_t *pair, enum side side, const char *field)
@@ -123,7 +123,7 @@ static void add_answer(json_t *entry, const struct outcome *outcome,
     put(entry, "pairs", json_integer((json_int_t)json_array_size(outcome->pairs)));
     put(entry, "seconds", json_real(outcome->seconds));
     put(entry, "overhead",
-        pairs_interval_json(invalid ? (struct interval){NAN, NAN, NAN} : assessment->overhead));
+        interval_json(invalid ? (struct interval){NAN, NAN, NAN} : assessment->overhead));
     put(entry, "evidence", describe_evidence(outcome->pairs, plan, SIDE_PROFILED));
     put(entry, "verdict", json_string(invalid ? "invalid" : verdict_names[assessment->verdict]));
     if (!isnan(plan->rule.budget)) {
@@ -165,7 +165,7 @@ static json_t *describe_latency(const struct outcome *outcome, const struct comp
         struct assessment one =
             latency_assess_one(outcome->pairs, plan, i, outcome->assessment.stop == STOP_TIME);
         json_t *statistic = summary_of_reading(outcome->pairs, latency_statistics[i].reading);
-        put(statistic, "change", pairs_interval_json(one.overhead));
+        put(statistic, "change", interval_json(one.overhead));
         put(statistic, "verdict", json_string(verdict_names[one.verdict]));
         if (one.budget != BUDGET_NONE) {
             put(statistic, "budget", json_string(budget_names[one.budget]));

@@ -57,12 +57,6 @@ struct interval pairs_interval(const json_t *pairs, const char *field)
     return interval;
 }
 
-json_t *pairs_interval_json(struct interval interval)
-{
-    return json_pack("{so so so}", "estimate", document_number(interval.estimate), "low",
-                     document_number(interval.low), "high", document_number(interval.high));
-}
-
 double pairs_foreign_share(const json_t *pairs)
 {
     return 1 - pairs_mean(pairs, "idle_share") -

@@ -11,7 +11,6 @@ double *pairs_reading_column(const json_t *pairs, enum side side, const char *re
 double pairs_mean(const json_t *pairs, const char *field);
 double pairs_reading_mean(const json_t *pairs, enum side side, const char *reading);
 struct interval pairs_interval(const json_t *pairs, const char *field);
-json_t *pairs_interval_json(struct interval interval);
 
 #define NOTABLE_FOREIGN_SHARE 0.1
 /* Of a duet's cores, taken by neither side: by tare, other programs and the hypervisor. */

@@ -2,25 +2,26 @@
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "base/document.h"
 #include "base/facts.h"
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/os.h"
+#include "base/result.h"
 #include "base/units.h"
-#include "measure/curves.h"
+#include "measure/header.h"
+#include "measure/ledger.h"
 #include "measure/outcome.h"
 #include "measure/run_folder.h"
-#include "measure/survey.h"
 
 struct run {
     struct run_folder folder;
     const struct run_options *options;
     const struct run_listener *listener;
-    json_t *result, *comparisons;
-    size_t current; /* the index of the running comparison's entry */
+    const struct placement *placement;
+    json_t *result;
+    size_t current; /* the place in the plan of what is running */
     int64_t began_ns, saved_ns;
     struct cpu_ticks ticks_before;
 };
@@ -35,26 +36,6 @@ static json_t *ignored_variables(void)
     return ignored;
 }
 
-static json_t *describe_machine(const struct placement *placement)
-{
-    json_t *machine = placement_describe(placement);
-    json_object_set_new(machine, "facts", facts_read(""));
-    return machine;
-}
-
-static json_t *new_result(const struct run_folder *folder, const struct placement *placement,
-                          const struct words *command_line)
-{
-    char started[32];
-    time_t now = time(NULL);
-    strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
-    return json_pack("{si ss ss so so ss so so s{} s[] s[] s[]}", "format", RESULT_FORMAT, "tare",
-                     TARE_VERSION, "started", started, "command", document_words(command_line),
-                     "folder", document_text(folder->path), "state", "running", "machine",
-                     describe_machine(placement), "ignored_variables", ignored_variables(),
-                     "harness", "comparisons", "skipped", "tests");
-}
-
 static bool save(struct run *run, struct error *err)
 {
     struct os_usage usage = os_own_usage();
@@ -63,8 +44,9 @@ static bool save(struct run *run, struct error *err)
                                   (double)(os_monotonic_ns() - run->began_ns) / NS_PER_SECOND,
                                   "cpu_seconds", (double)usage.cpu_ns / NS_PER_SECOND,
                                   "peak_rss_bytes", (json_int_t)usage.peak_rss_bytes));
-    json_object_set_new(json_object_get(json_object_get(run->result, "machine"), "facts"),
-                        "steal_share", facts_steal_share("", run->ticks_before));
+    if (!run->options->measures_elsewhere)
+        json_object_set_new(json_object_get(json_object_get(run->result, "machine"), "facts"),
+                            "steal_share", facts_steal_share("", run->ticks_before));
     bool saved = files_replace_json(run->folder.result_path, run->result, err);
     run->saved_ns = os_monotonic_ns();
     return saved;
@@ -73,20 +55,18 @@ static bool save(struct run *run, struct error *err)
 static void tick(void *context, const struct comparison_progress *progress)
 {
     const struct run *run = context;
-    run->listener->tick(run->listener->context, json_array_get(run->comparisons, run->current),
-                        progress);
+    run->listener->tick(run->listener->context,
+                        ledger_find(run->result, LEDGER_COMPARISONS, run->current), progress);
 }
 
 static bool update(void *context, json_t *entry, struct error *err)
 {
     struct run *run = context;
-    if (json_array_size(run->comparisons) == run->current) {
-        json_array_append(run->comparisons, entry);
-        return save(run, err);
-    }
-    json_array_set(run->comparisons, run->current, entry);
+    bool has_begun = ledger_find(run->result, LEDGER_COMPARISONS, run->current) != NULL;
+    ledger_put(run->result, LEDGER_COMPARISONS, run->current, entry);
     bool saved = save(run, err);
-    run->listener->update(run->listener->context, entry);
+    if (has_begun)
+        run->listener->update(run->listener->context, entry);
     return saved;
 }
 
@@ -101,21 +81,20 @@ static char *folder_named(const struct run *run, char *name)
     return folder;
 }
 
-static bool measure_one(struct run *run, const struct comparison_plan *plan,
-                        const struct placement *placement, struct error *err)
+static bool measure_one(struct run *run, const struct comparison_plan *plan, struct error *err)
 {
     if (plan->skip_reason) {
         json_t *entry = outcome_identity(plan);
         json_object_set_new(entry, "reason", document_text(plan->skip_reason));
-        json_array_append_new(json_object_get(run->result, "skipped"), entry);
+        ledger_put(run->result, LEDGER_SKIPPED, run->current, entry);
         run->listener->skip(run->listener->context, entry);
+        json_decref(entry);
         return true;
     }
-    run->current = json_array_size(run->comparisons);
     char *folder =
         folder_named(run, text_format("%02zu-%.30s-%.30s", run->current + 1, plan->workload.name,
                                       plan->profilers[SIDE_PROFILED].name));
-    bool ok = comparison_measure(plan, placement, folder, (uint64_t)os_epoch_ns(),
+    bool ok = comparison_measure(plan, run->placement, folder, (uint64_t)os_epoch_ns(),
                                  &(struct comparison_listener){run, tick, update}, err);
     free(folder);
     return ok;
@@ -123,49 +102,79 @@ static bool measure_one(struct run *run, const struct comparison_plan *plan,
 
 static bool test_one(struct run *run, const struct run_test *test, struct error *err)
 {
-    json_t *entries = json_object_get(run->result, "tests");
-    char *folder = folder_named(
-        run, text_format("test-%02zu-%.50s", json_array_size(entries) + 1, test->name));
+    char *folder = folder_named(run, text_format("test-%02zu-%.50s", run->current + 1, test->name));
     json_t *entry = test->run(test, folder, err);
     free(folder);
     if (!entry)
         return false;
-    json_array_append_new(entries, entry);
+    ledger_put(run->result, LEDGER_TESTS, run->current, entry);
     /* Thousands of quick tests would otherwise spend their time rewriting the result. */
     bool saved = os_monotonic_ns() - run->saved_ns < NS_PER_SECOND / 10 || save(run, err);
     run->listener->test_done(run->listener->context, entry);
+    json_decref(entry);
     return saved;
 }
 
-static bool measure_all(struct run *run, const struct plan *plan, const struct run_tests *tests,
-                        const struct placement *placement, struct error *err)
+/* Announces what an earlier run or another machine has done already. */
+static bool replay(const struct run *run)
 {
-    os_watch_interrupts();
-    if (run->options->before)
-        run->options->before(run->result, placement);
-    os_prefer_prompt_wakeups();
-    run->listener->begin(run->listener->context, plan->count + tests->count);
-    bool ok = true;
-    size_t measured = 0, tested = 0;
-    while (ok && !os_interrupted() && measured + tested < plan->count + tests->count) {
-        if (tested < tests->count && tests->items[tested].comparisons_before == measured)
-            ok = test_one(run, &tests->items[tested++], err);
-        else
-            ok = measure_one(run, &plan->comparisons[measured++], placement, err);
+    const struct run_listener *listener = run->listener;
+    void (*const announce[LEDGER_LISTS])(void *, const json_t *) = {
+        listener->update, listener->skip, listener->test_done};
+    for (int list = 0; list < LEDGER_LISTS; list++) {
+        const json_t *entry = ledger_find(run->result, list, run->current);
+        if (entry) {
+            announce[list](listener->context, entry);
+            return true;
+        }
     }
-    if (run->options->after)
-        run->options->after(run->result, placement);
-    json_object_set_new(run->result, "curves", curves_of(run->comparisons));
-    json_object_set_new(run->result, "rankings", survey_rankings(run->comparisons));
-    json_object_set_new(run->result, "chance", survey_chance(run->comparisons));
-    json_object_set_new(run->result, "state",
-                        json_string(ok && !os_interrupted() ? "complete" : "interrupted"));
-    return ok && save(run, err);
+    return false;
 }
 
-/* Comparisons that must all be skipped are an error only if there is no test to run either. */
-static bool resolve(struct plan *plan, const struct run_tests *tests,
-                    const struct placement *placement, struct error *err)
+bool run_has_turn(const struct run_options *options, size_t index)
+{
+    return !options->shard_count || index % options->shard_count == options->shard - 1;
+}
+
+static bool take_turns(struct run *run, const struct plan *plan, const struct run_tests *tests,
+                       struct error *err)
+{
+    size_t measured = 0, tested = 0, turns = 0;
+    for (size_t i = 0; i < plan->count + tests->count; i++)
+        turns += run_has_turn(run->options, i);
+    run->listener->begin(run->listener->context, turns);
+    bool ok = true;
+    for (; ok && !os_interrupted() && run->current < plan->count + tests->count; run->current++) {
+        bool is_test = tested < tests->count && tests->items[tested].comparisons_before == measured;
+        if (run_has_turn(run->options, run->current) && !replay(run))
+            ok = run->options->measures_elsewhere
+                     ? error_set(err, "no part holds entry %zu", run->current + 1)
+                 : is_test ? test_one(run, &tests->items[tested], err)
+                           : measure_one(run, &plan->comparisons[measured], err);
+        *(is_test ? &tested : &measured) += 1;
+    }
+    return ok;
+}
+
+static bool measure_all(struct run *run, const struct plan *plan, const struct run_tests *tests,
+                        struct error *err)
+{
+    const struct run_options *options = run->options;
+    os_watch_interrupts();
+    bool ok = save(run, err) && (!options->before || options->before(options->context, run->result,
+                                                                     run->placement, err));
+    os_prefer_prompt_wakeups();
+    ok = ok && take_turns(run, plan, tests, err);
+    if (options->after)
+        options->after(run->result);
+    ledger_close(run->result);
+    json_object_set_new(run->result, "state",
+                        json_string(ok && !os_interrupted() ? "complete" : "interrupted"));
+    return save(run, ok ? err : &(struct error){0}) && ok;
+}
+
+bool run_resolve(struct plan *plan, const struct run_tests *tests,
+                 const struct placement *placement, struct error *err)
 {
     if (!plan->count)
         return true;
@@ -173,30 +182,75 @@ static bool resolve(struct plan *plan, const struct run_tests *tests,
         return false;
     if (plan_resolve(plan, placement, err))
         return true;
+    /* Comparisons that must all be skipped are an error only if there is no test to run either. */
     for (size_t i = 0; i < plan->count; i++)
-        if (!tests->count || !plan->comparisons[i].skip_reason)
+        if (!tests->count || !plan->comparisons[i].skip_reason || !plan->comparisons[i].gc)
             return false;
     *err = (struct error){0};
     return true;
+}
+
+static bool take_up(struct run *run, struct error *err)
+{
+    json_t *earlier = result_load(run->folder.result_path, err);
+    bool ok = earlier && ledger_adopt(run->result, earlier, false, err);
+    if (ok && !json_equal(json_object_get(earlier, "shard"), json_object_get(run->result, "shard")))
+        ok = error_input(err, "%s holds another shard", run->folder.path);
+    if (earlier && !ok) {
+        struct error cause = *err;
+        error_input(err, "cannot resume: %s; restore them, or drop --resume", cause.message);
+    }
+    json_t *entry;
+    size_t place;
+    json_array_foreach (json_object_get(run->result, "comparisons"), place, entry)
+        if (!json_object_get(entry, "machine_kind"))
+            json_object_set(entry, "machine_kind",
+                            json_object_get(json_object_get(earlier, "machine"), "kind"));
+    json_object_set(run->result, "id", json_object_get(earlier, "id"));
+    json_object_set(run->result, "started", json_object_get(earlier, "started"));
+    json_object_update_missing(json_object_get(run->result, "labels"),
+                               json_object_get(earlier, "labels"));
+    json_decref(earlier);
+    return ok;
+}
+
+static bool open_result(struct run *run, size_t planned, struct error *err)
+{
+    const struct run_options *options = run->options;
+    if (!run_folder_claim(&run->folder, options->out, err))
+        return false;
+    run->result = header_create(run->folder.path, options->command_line, run->placement);
+    json_object_update_new(run->result,
+                           json_pack("{so sI sn s{} s[] s[] s[]}", "ignored_variables",
+                                     ignored_variables(), "planned", (json_int_t)planned, "shard",
+                                     "harness", "comparisons", "skipped", "tests"));
+    json_object_update(run->result, options->fields);
+    if (options->shard_count)
+        json_object_set_new(run->result, "shard",
+                            json_pack("{sI sI}", "number", (json_int_t)options->shard, "count",
+                                      (json_int_t)options->shard_count));
+    bool resumes = options->resume && run_folder_has_result(&run->folder);
+    if ((!resumes || take_up(run, err)) && run_folder_keep_result(&run->folder, resumes, err))
+        return true;
+    json_decref(run->result);
+    run->result = NULL;
+    return false;
 }
 
 bool run_measure(struct plan *plan, const struct run_options *options,
                  const struct run_listener *listener, json_t **result, struct error *err)
 {
     const struct run_tests *tests = options->tests ? options->tests : &(struct run_tests){0};
+    struct placement *placement = placement_create(err);
     struct run run = {.options = options,
                       .folder.lock_fd = -1,
                       .listener = listener,
+                      .placement = placement,
                       .began_ns = os_monotonic_ns(),
                       .ticks_before = facts_cpu_ticks("")};
-    struct placement *placement = placement_create(err);
-    bool ok = placement && resolve(plan, tests, placement, err) &&
-              run_folder_open(&run.folder, options->out, err);
-    if (ok) {
-        run.result = new_result(&run.folder, placement, options->command_line);
-        run.comparisons = json_object_get(run.result, "comparisons");
-        ok = measure_all(&run, plan, tests, placement, err);
-    }
+    bool ok =
+        placement && (options->measures_elsewhere || run_resolve(plan, tests, placement, err)) &&
+        open_result(&run, plan->count + tests->count, err) && measure_all(&run, plan, tests, err);
     *result = run.result;
     run_folder_release(&run.folder);
     placement_destroy(placement);

@@ -33,10 +33,21 @@ struct run_options {
     const char *out; /* NULL for a new folder */
     const struct words *command_line;
     const struct run_tests *tests; /* NULL outside a scenario */
+    json_t *fields;                /* for the result; may be NULL */
+    bool resume;
+    size_t shard, shard_count; /* from 1; both 0 for the whole plan */
     /* Each may add to the result, before and after the comparisons. Either may be NULL. */
-    void (*before)(json_t *result, const struct placement *placement);
-    void (*after)(json_t *result, const struct placement *placement);
+    bool (*before)(void *context, json_t *result, const struct placement *placement,
+                   struct error *err);
+    void (*after)(json_t *result);
+    void *context;
+    bool measures_elsewhere; /* `before` brings every entry */
 };
+
+/* Whether the comparison or test at this place in the plan is this shard's. */
+bool run_has_turn(const struct run_options *options, size_t index);
+bool run_resolve(struct plan *plan, const struct run_tests *tests,
+                 const struct placement *placement, struct error *err);
 
 /* Sets `result` to what was measured, even on failure; to NULL if measuring never began. An
  * interrupt is no failure here: the result says so. */

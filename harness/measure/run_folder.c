@@ -49,17 +49,23 @@ static bool claim(struct run_folder *folder, const char *path, struct error *err
     return true;
 }
 
-static bool keep_earlier_result(const struct run_folder *folder, struct error *err)
+bool run_folder_has_result(const struct run_folder *folder)
+{
+    return access(folder->result_path, F_OK) == 0;
+}
+
+bool run_folder_keep_result(const struct run_folder *folder, bool also_in_place, struct error *err)
 {
     char *stem = text_format("%s/earlier-result", folder->path), *kept = unused_name(stem, ".json");
-    bool ok = rename(folder->result_path, kept) == 0 || errno == ENOENT ||
+    bool ok = (also_in_place && link(folder->result_path, kept) == 0) ||
+              rename(folder->result_path, kept) == 0 || errno == ENOENT ||
               error_set(err, "cannot rename %s to %s: %m", folder->result_path, kept);
     free(stem);
     free(kept);
     return ok;
 }
 
-bool run_folder_open(struct run_folder *folder, const char *wanted, struct error *err)
+bool run_folder_claim(struct run_folder *folder, const char *wanted, struct error *err)
 {
     *folder = (struct run_folder){.lock_fd = -1};
     char *path = wanted ? text_copy(wanted) : default_path();
@@ -73,7 +79,12 @@ bool run_folder_open(struct run_folder *folder, const char *wanted, struct error
     folder->launches_path = unused_name(stem, "");
     folder->result_path = text_format("%s/result.json", folder->path);
     free(stem);
-    return keep_earlier_result(folder, err);
+    return true;
+}
+
+bool run_folder_open(struct run_folder *folder, const char *wanted, struct error *err)
+{
+    return run_folder_claim(folder, wanted, err) && run_folder_keep_result(folder, false, err);
 }
 
 void run_folder_release(struct run_folder *folder)

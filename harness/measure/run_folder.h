@@ -11,4 +11,8 @@ struct run_folder {
 /* NULL asks for a new folder under tare-runs. An earlier run in the folder is kept: its result is
  * renamed, and its launches stay where it says they are. Release even on failure. */
 bool run_folder_open(struct run_folder *folder, const char *wanted, struct error *err);
+/* The same in two steps. With `also_in_place`, the result stays where it is as well. */
+bool run_folder_claim(struct run_folder *folder, const char *wanted, struct error *err);
+bool run_folder_keep_result(const struct run_folder *folder, bool also_in_place, struct error *err);
+bool run_folder_has_result(const struct run_folder *folder);
 void run_folder_release(struct run_folder *folder);

@@ -40,7 +40,7 @@ static json_t *describe_column(const double *column, size_t count, const char *w
     json_t *summary = why_not ? summary_unavailable(why_not)
                       : known_count < FEWEST_PAIRS
                           ? summary_unavailable("an interval needs two pairs")
-                          : pairs_interval_json(interval_of_mean(known, known_count, PLAIN_ALPHA));
+                          : interval_json(interval_of_mean(known, known_count, PLAIN_ALPHA));
     free(known);
     return summary;
 }

@@ -33,6 +33,21 @@ struct timing timing_initial(const struct comparison_plan *plan)
     return timing;
 }
 
+struct span_of_time timing_expected(const struct comparison_plan *plan)
+{
+    double pairs =
+        plan->rule.exact_pairs ? (double)plan->rule.exact_pairs : FEWEST_PAIRS_TO_STOP_EARLY;
+    if (plan_times_whole_process(plan))
+        return (struct span_of_time){0, plan->rule.exact_pairs ? INFINITY : plan->max_seconds};
+    struct timing timing = timing_initial(plan);
+    double stages = ceil(pairs / plan->lanes) * (plan->schedule == SCHEDULE_DUET ? 1 : 2);
+    double least = stages * (timing.shortest_warmup_seconds + timing.window_seconds);
+    if (!plan->rule.exact_pairs)
+        return (struct span_of_time){fmin(least, plan->max_seconds), plan->max_seconds};
+    return (struct span_of_time){least, stages * (timing.longest_warmup_seconds +
+                                                  timing.window_seconds + START_AND_EXIT_SECONDS)};
+}
+
 void timing_fit_collections(struct timing *timing, const struct comparison_plan *plan,
                             double collections)
 {

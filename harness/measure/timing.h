@@ -5,6 +5,11 @@
 
 struct timing timing_initial(const struct comparison_plan *plan);
 
+struct span_of_time {
+    double least_seconds, most_seconds; /* the second is infinite if it is not known */
+};
+struct span_of_time timing_expected(const struct comparison_plan *plan);
+
 /* Lengthens a window that tare chose, if the last one held too few collections. */
 void timing_fit_collections(struct timing *timing, const struct comparison_plan *plan,
                             double collections);

@@ -15,7 +15,8 @@ struct trial {
     const struct words *counters; /* those whose turn it is */
     struct random random;
     struct timing timing;
-    bool exits_early; /* its program prints too few iterations to fill a warm-up and a window */
+    bool keeps_detail; /* this pair is the one that a report draws */
+    bool exits_early;  /* its program prints too few iterations to fill a warm-up and a window */
     /* Called often, also inside the window, so it must return at once. */
     void (*tick)(void *context, const char *phase);
     void *tick_context;

@@ -51,6 +51,11 @@ static bool take_sample(struct stage *stage, struct launch *launch, struct watch
     if (!last || !mark.steps.count || mark.steps.count > watch->steps.count) {
         if (!last || mark.steps.count || sample.operations > last->operations)
             watch->progressed_ns = mark.wall_ns;
+        if (last && launch->detail)
+            json_array_append_new(json_object_get(launch->detail, "warmup"),
+                                  json_sprintf("%.2f %.4g", sample.seconds,
+                                               (sample.operations - last->operations) /
+                                                   (sample.seconds - last->seconds)));
         watch->steps = mark.steps;
         watch->history = memory_grow(watch->history, watch->count, sizeof sample);
         watch->history[watch->count++] = sample;

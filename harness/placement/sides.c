@@ -49,9 +49,9 @@ static bool choose_in_class(const struct placement *placement, struct seating_re
 {
     const struct policy *policy = request.policy;
     int threads = policy->spread == SPREAD_SMT ? widest_core(placement, class) : 1;
-    while (request.cores % threads)
+    while (threads > 1 && request.cores % threads)
         threads--;
-    if (policy->spread == SPREAD_SMT && threads < 2)
+    if (threads < (policy->spread == SPREAD_SMT ? 2 : 1))
         return false;
     bool spreads = policy->spread == SPREAD_CROSS_L3 || policy->spread == SPREAD_CROSS_NUMA;
     struct wish wish = {

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/document.h"
 #include "stats/student.h"
 
 /* A few values understate their source's skew. */
@@ -64,6 +65,28 @@ struct interval interval_of_deviation(double half_width, size_t count)
     return (struct interval){
         deviation, deviation * sqrt(freedom / chi_squared_quantile(freedom, 1 - PLAIN_ALPHA / 2)),
         deviation * sqrt(freedom / chi_squared_quantile(freedom, PLAIN_ALPHA / 2))};
+}
+
+/* Zou and Donner's method of recovering variances from the limits (2008). */
+struct interval interval_of_difference(struct interval first, struct interval second)
+{
+    double difference = second.estimate - first.estimate;
+    return (struct interval){
+        difference, difference - hypot(second.estimate - second.low, first.high - first.estimate),
+        difference + hypot(second.high - second.estimate, first.estimate - first.low)};
+}
+
+json_t *interval_json(struct interval interval)
+{
+    return json_pack("{so so so}", "estimate", document_number(interval.estimate), "low",
+                     document_number(interval.low), "high", document_number(interval.high));
+}
+
+struct interval interval_from_json(const json_t *interval)
+{
+    return (struct interval){document_get_number(interval, "estimate"),
+                             document_get_number(interval, "low"),
+                             document_get_number(interval, "high")};
 }
 
 struct interval interval_as_fraction(struct interval log_ratio)

@@ -1,6 +1,7 @@
 /* Means and their intervals. Every function here needs at least two values. */
 #pragma once
 
+#include <jansson.h>
 #include <stddef.h>
 
 #define PLAIN_ALPHA 0.05
@@ -21,6 +22,13 @@ struct interval interval_allowing_for_skew(const double *values, size_t count, d
 
 /* The standard deviation of values whose plain interval has this half-width, if they are normal. */
 struct interval interval_of_deviation(double half_width, size_t count);
+
+/* Of `second` less `first`, which were measured independently. Each keeps its lopsidedness. */
+struct interval interval_of_difference(struct interval first, struct interval second);
+
+/* As in a result. NaN stands for null. */
+json_t *interval_json(struct interval interval);
+struct interval interval_from_json(const json_t *interval);
 
 /* Turns log ratios into fractions: log 1.02 becomes 0.02. */
 struct interval interval_as_fraction(struct interval log_ratio);

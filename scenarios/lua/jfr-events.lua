@@ -1,7 +1,8 @@
 -- Does each JFR event appear when it is provoked, with the values that it should have?
 --
 -- One line for each event. It runs on the default JDK if that can write the event, and otherwise on
--- the newest that can. With --jdk, what that JDK lacks is skipped. For one event, add --only NAME.
+-- the newest that can. With --jdk, what that JDK lacks is skipped. For one event, add
+-- --filter NAME.
 -- The events, and how each is provoked, are in lib/jfr_events/.
 local tare = require "tare"
 local occasion = require "lib.jfr_events.occasion"

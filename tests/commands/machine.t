@@ -52,7 +52,7 @@ run machine --pairs 2 --json --out lab
 check "tare machine is an ordinary run, with the same facts" json ".state == \"complete\" and
     (.comparisons | length) == 2 and (.machine.facts | keys) == $facts" lab/result.json
 check "every kernel gives an interval, or lacks its hardware" json '.benchmarks | length > 25 and
-    all(if .value then .value | .low > 0 and .low <= .high else .unavailable | test("one") end)'
+    all(if .value then .value | .low > 0 and .low <= .high else .unavailable | test("one NUMA|one core|as slow as memory") end)'
 check "the noise says how long 1% takes" json '.noise | length == 2 and
     all(.seconds_for_one_percent | .low > 0 and .low <= .estimate and .estimate <= .high)'
 
@@ -76,6 +76,10 @@ if [[ -z $high ]]; then
     exit
 fi
 
+has_burnt_for_a_while() {
+    (($(cat live/launches/*/pair-001-profiled/dose.txt | wc -l) > 70))
+}
+
 # affinities COMMAND…: runs tare overhead, and prints the CPUs and name of each thread of its first
 # profiled JVM, as the kernel has them once it is warm.
 affinities() {
@@ -83,7 +87,7 @@ affinities() {
     rm -rf live
     "$@" --workload compute --profiler dose:5% --pairs 2 --warmup 2s --out live >out 2>err &
     tare_pid=$!
-    await bash -c '[[ $(cat live/launches/*/pair-001-profiled/dose.txt | wc -l) -gt 70 ]]'
+    await has_burnt_for_a_while
     jvm=$(pgrep -P $tare_pid -f pair-001-profiled)
     for thread in /proc/"$jvm"/task/*; do
         echo "$(awk '/^Cpus_allowed_list/ { print $2 }' "$thread/status") $(<"$thread/comm")"

@@ -84,7 +84,7 @@ scenario 'local async = require "lib.engines.async"' 'tare.test("kernels", funct
 check "perf events are avoided on the kernels that they freeze" exits 0 "ok 1"
 
 for name in profile-types sampling-rate snapshot-options accuracy; do
-    run run "$name" --only "no such name"
+    run run "$name" --filter "no such name"
     check "the shipped scenario $name loads" exits 2 'nothing has "no such name"'
 done
 

@@ -73,13 +73,13 @@ refuses "a scenario that asks for nothing" 'asks for nothing'
 refuses "an endless matrix" 'more than 10000' \
     'while true do tare.overhead { profilers = { "none", "jfr" } } end'
 
-for name in overhead alloc-storm contention; do
-    if [[ $name == contention ]] && (($(nproc) < 2)); then
-        skip "the shipped scenario $name runs" "it needs two cores"
-        continue
-    fi
-    run run "$root/scenarios/lua/$name.lua" "${briefly[@]}" --out "$name"
-    check "the shipped scenario $name runs" json '.state == "complete" and
+for name in $("$tare" list scenarios --json | jq -r '.[].name'); do
+    run run "$name" --dry-run
+    check "the shipped scenario $name loads" exits 0 "The comparisons take"
+done
+for name in overhead allocators scaling; do
+    run run "$name" "${briefly[@]}" --shard 2/9 --out "$name"
+    check "a part of $name runs" json '.state == "complete" and
         (.comparisons | length > 0 and all(.verdict != "invalid"))' "$name/result.json"
 done
 

@@ -26,8 +26,8 @@ check "the JVM agrees with what the workloads count" exits 0
 measure --workload alloc-storm --set burst=100ms
 check "bursts need a rate" exits 2 "burst needs a rate"
 
-run run worst-case --profiler dose:1% --only deep --only exceptions --only native --only idle \
-    --only compute "${briefly[@]}" --out ranked
+run run worst-case --profiler dose:1% --filter deep --filter exceptions --filter native --filter idle \
+    --filter compute "${briefly[@]}" --out ranked
 # shellcheck disable=SC2016 # jq's variable
 check "worst-case ranks by the lower bound" json '.comparisons as $all |
     [.rankings[][] | $all[.].overhead.low] | length == 5 and . == (sort | reverse)' ranked/result.json
@@ -45,7 +45,7 @@ check "every kind of contention keeps its state right" every '.verdict != "inval
 
 # However slow the machine, a request that is due in a stall waits for its end.
 run overhead --json --workload service --set rate=50 --flags -Dtare.stall.ms=400 --pairs 2 \
-    --warmup 2500ms --window 1s --budget 'P50 = 100000000%, max=1%' --out service
+    --warmup 3200ms --window 1s --budget 'P50 = 100000000%, max=1%' --out service
 check "latency counts from when a request was due" first '.metric == "latency" and
     .schedule == "sequential" and all(.pair_records[].profiled; .readings.latency_p99_seconds > 0.3)'
 check "budgets name their statistics" first '.latency_statistic == "p50" and

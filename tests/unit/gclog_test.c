@@ -415,7 +415,7 @@ static json_t *window_of(const char *log, int64_t from_ms, int64_t to_ms, struct
     close(file);
     int64_t zero_ms = 1704067200000;
     json_t *window =
-        gclog_window(path, (zero_ms + from_ms) * 1000000, (zero_ms + to_ms) * 1000000, err);
+        gclog_window(path, (zero_ms + from_ms) * 1000000, (zero_ms + to_ms) * 1000000, NULL, err);
     unlink(path);
     return window;
 }

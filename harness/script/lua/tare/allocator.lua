@@ -22,7 +22,8 @@ function allocator.jemalloc(options, library)
     -- Without abort_conf, a misspelt option only warns.
     environment = path and {
       "LD_PRELOAD=" .. path,
-      "MALLOC_CONF=abort_conf:true" .. (options and "," .. options:gsub("=", ":"):gsub("%s", "") or ""),
+      "MALLOC_CONF=abort_conf:true"
+        .. (options and "," .. options or ""):gsub("=", ":"):gsub("%s", ""),
     } or {},
     flags = {
       ("-agentpath:%s={dir}/native-memory.txt"):format(native.shipped("libnative_memory.so")),
@@ -53,7 +54,7 @@ end
 function allocator.put_under(part, side)
   for _, variable in ipairs(part.environment[1] and side.environment or {}) do
     if variable:find("^LD_PRELOAD=") then
-      check.fail("allocator", "%s preloads a library of its own; leave the allocator out", side.name)
+      check.fail("allocator", "%s preloads its own library; leave the allocator out", side.name)
     end
   end
   table.move(part.environment, 1, #part.environment, #side.environment + 1, side.environment)

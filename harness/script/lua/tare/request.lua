@@ -73,7 +73,8 @@ local function flatten(written)
   if fields.jvm ~= nil and (type(fields.jvm) ~= "table" or #fields.jvm > 0) then
     check.fail("jvm", 'jvm must be a table of keys, as in { jdk = 17, gc = { "g1", "z" } }')
   end
-  local jvm = check.fields("jvm key", fields.jvm or {}, { "jdk", "gc", "heap", "flags", "allocator" })
+  local jvm = check.fields("jvm key", fields.jvm or {},
+    { "jdk", "gc", "heap", "flags", "allocator" })
   for key, value in pairs(jvm) do
     merge(fields, key == "flags" and "jvm_flags" or key, value)
   end

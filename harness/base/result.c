@@ -1,0 +1,109 @@
+#include "base/result.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/document.h"
+#include "base/memory.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+static const struct {
+    const char *list;
+    const char *texts[9];
+} required[] = {
+    {"comparisons",
+     {"name", "workload", "profiler", "gc", "schedule", "metric", "scope", "verdict"}},
+    {"skipped", {"name", "workload", "profiler", "gc", "reason"}},
+    {"tests", {"name", "status"}},
+    {"causes", {"cause", "status"}},
+    {"benchmarks", {"name", "group"}},
+};
+
+static bool check_shape(const json_t *result, const char *path, struct error *err)
+{
+    double format = document_get_number(result, "format");
+    if (format > RESULT_FORMAT)
+        return error_input(err, "%s has format %g, and this tare reads %d; use a newer tare", path,
+                           format, RESULT_FORMAT);
+    if (format != RESULT_FORMAT || !(json_is_array(json_object_get(result, "comparisons")) ||
+                                     json_is_array(json_object_get(result, "causes"))))
+        return error_input(err, "%s is not a result of tare's; name a run's folder", path);
+    for (size_t i = 0; i < COUNT_OF(required); i++) {
+        const json_t *list = json_object_get(result, required[i].list);
+        for (size_t k = 0; k < json_array_size(list); k++)
+            for (const char *const *key = required[i].texts; *key; key++)
+                if (!document_get_text(json_array_get(list, k), *key))
+                    return error_input(err,
+                                       "%s is damaged: entry %zu of its %s has no %s; restore it, "
+                                       "or measure again",
+                                       path, k + 1, required[i].list, *key);
+    }
+    return true;
+}
+
+static json_t *load_file(const char *path, struct error *err)
+{
+    FILE *file = fopen(path, "re");
+    if (!file) {
+        error_input(err, "cannot read %s: %m; name a run's folder", path);
+        return NULL;
+    }
+    char start[sizeof BYTE_ORDER_MARK] = "";
+    if (!fgets(start, sizeof start, file) || strcmp(start, BYTE_ORDER_MARK) != 0)
+        rewind(file);
+    json_error_t fault;
+    json_t *result = json_loadf(file, 0, &fault);
+    fclose(file);
+    if (!result)
+        error_input(err, "%s:%d: this is not JSON in UTF-8 (%s); restore it, or measure again",
+                    path, fault.line, fault.text);
+    return result;
+}
+
+json_t *result_load(const char *path, struct error *err)
+{
+    struct stat status;
+    char *file = stat(path, &status) == 0 && S_ISDIR(status.st_mode)
+                     ? text_format("%s/result.json", path)
+                     : text_copy(path);
+    json_t *result = load_file(file, err);
+    if (result && !check_shape(result, file, err)) {
+        json_decref(result);
+        result = NULL;
+    }
+    free(file);
+    return result;
+}
+
+bool result_is_finished(const json_t *comparison)
+{
+    return document_get_text(comparison, "stopped_by") &&
+           !document_text_is(comparison, "stopped_by", "interrupt");
+}
+
+const char *result_machine_name(const json_t *result, const json_t *comparison)
+{
+    const char *names[] = {document_get_text(result, "machine_name"),
+                           document_get_text(comparison, "machine_kind"),
+                           document_get_text(json_object_get(result, "machine"), "kind")};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (names[i])
+            return names[i];
+    return "an unknown machine";
+}
+
+char *result_series_key(const json_t *result, const json_t *comparison, size_t left_out)
+{
+    static const char *const fields[RESULT_SERIES_PARTS - 1] = {
+        "name", "workload", "profiler", "metric", "scope", "cores", "gc", "jdk"};
+    json_t *key = json_object();
+    for (size_t i = 0; i < COUNT_OF(fields) && i + left_out < RESULT_SERIES_PARTS; i++)
+        json_object_set(key, fields[i], json_object_get(comparison, fields[i]));
+    if (!left_out)
+        json_object_set_new(key, "machine", document_text(result_machine_name(result, comparison)));
+    char *text = json_dumps(key, JSON_COMPACT);
+    json_decref(key);
+    return text;
+}

@@ -1,0 +1,20 @@
+/* Saved results. docs/results.md gives the format. */
+#pragma once
+
+#include <jansson.h>
+
+#include "base/error.h"
+
+/* From a run's folder or its result.json. Every entry has the fields that name it. */
+json_t *result_load(const char *path, struct error *err);
+
+/* Whether a comparison ran to its own end, valid or not. */
+bool result_is_finished(const json_t *comparison);
+
+/* The name that was given for a comparison's machine, or else its CPU and their number. */
+const char *result_machine_name(const json_t *result, const json_t *comparison);
+
+/* What identifies a comparison from run to run, without the last `left_out` of: name, workload,
+ * profiler, metric, scope, cores, GC, JDK, machine. The caller frees it. */
+char *result_series_key(const json_t *result, const json_t *comparison, size_t left_out);
+#define RESULT_SERIES_PARTS 9

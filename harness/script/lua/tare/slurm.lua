@@ -1,0 +1,82 @@
+-- Submits some shards of a run as one Slurm job array, and waits for them.
+local native = require "tare.native"
+local program = require "tare.program"
+
+local slurm = {}
+
+local LONGEST_COMMAND_SECONDS = 120
+local SHORTEST_POLL_SECONDS, LONGEST_POLL_SECONDS = 0.5, 30
+local MOST_FAILED_POLLS = 20
+local SCRIPT = [[
+#!/bin/sh
+folder=%s/$SLURM_ARRAY_TASK_ID
+exec %s --shard "$SLURM_ARRAY_TASK_ID/%d" --resume --out "$folder" >>"$folder.log" 2>&1
+]]
+
+---@class tare.SlurmRequest
+---@field command string[]
+---@field options string[]
+---@field folder string
+---@field count integer of shards
+---@field tasks integer[] those to run
+
+---@param argv string[]
+---@param folder string
+---@return boolean succeeded
+---@return string output
+local function ask(argv, folder)
+  local tool <close> = program.start(argv, folder .. "/answer.txt", ".")
+  local exit = tool:wait(LONGEST_COMMAND_SECONDS)
+  return exit ~= nil and exit.code == 0, (tool:output():gsub("%s+$", ""))
+end
+
+---@param request tare.SlurmRequest
+---@return string id
+local function submit(request)
+  local script = request.folder .. "/task.sh"
+  program.write_file(script,
+    SCRIPT:format(native.quote { request.folder }, native.quote(request.command), request.count))
+  local argv = { "sbatch", "--parsable", "--job-name=tare", "--nodes=1", "--ntasks=1",
+    "--exclusive", "--mem=0", "--output=/dev/null", "--array=" .. table.concat(request.tasks, ","),
+    table.unpack(request.options) }
+  argv[#argv + 1] = script
+  local submitted, answer = ask(argv, request.folder)
+  return submitted and ("\n" .. answer):match("\n(%d+)[^\n]*$")
+    or program.give_up("Slurm did not take the job: " .. answer)
+end
+
+---@param id string
+---@param folder string
+local function await(id, folder)
+  local pause, failures = SHORTEST_POLL_SECONDS, 0
+  while true do
+    native.sleep(pause)
+    pause = math.min(pause * 1.1, LONGEST_POLL_SECONDS)
+    local answered, answer = ask({ "squeue", "--noheader", "--jobs=" .. id, "--format=%i" }, folder)
+    if answered and answer == "" or answer:find("Invalid job id") then
+      return
+    end
+    failures = answered and 0 or failures + 1
+    if failures > MOST_FAILED_POLLS then
+      program.give_up(("squeue does not answer (%s); pass --resume once job %s has ended"):format(
+        answer, id))
+    end
+  end
+end
+
+---@param request tare.SlurmRequest
+---@return table
+function slurm.submit_and_wait(request)
+  local made, why_not = native.make_folder(request.folder)
+  local id = made and submit(request) or program.give_up(why_not)
+  io.stderr:write(("Slurm job %s has %d of the %d tasks.\n"):format(id, #request.tasks,
+    request.count))
+  local ended, problem = pcall(await, id, request.folder)
+  if not ended and type(problem) == "table" and problem.interrupted then
+    -- After an interrupt, tare's own way to start a program refuses.
+    os.execute("scancel " .. id)
+  end
+  return ended and {} or error(problem, 0)
+end
+
+return slurm

@@ -1,0 +1,11 @@
+/* One HTML file that needs no network. Its script and style are in page/. */
+#pragma once
+
+#include <jansson.h>
+
+#include "base/error.h"
+
+/* `history` may be NULL. */
+bool page_write(const char *path, const json_t *results, const json_t *history, struct error *err);
+/* As report.html in the result's own folder, which it then names as its "report". */
+bool page_write_for(json_t *result, const json_t *history, struct error *err);

@@ -1,0 +1,82 @@
+const MOST_COMPARISONS_OPEN = 2;
+
+function themeSwitch() {
+  const button = html("button", { class: "theme" }, "Light or dark");
+  button.addEventListener("click", () => {
+    const { dataset } = document.documentElement;
+    const isDark = dataset.theme
+      ? dataset.theme === "dark"
+      : matchMedia("(prefers-color-scheme: dark)").matches;
+    dataset.theme = isDark ? "light" : "dark";
+  });
+  return button;
+}
+
+/** @param {Entry[]} runs */
+function comparisonsOf(runs) {
+  return runs.flatMap((run, i) =>
+    run.comparisons.map((/** @type {Entry} */ one) =>
+      runs.length > 1 ? { ...one, run: `run ${i + 1}`, label: `Run ${i + 1}: ${one.label}` } : one,
+    ),
+  );
+}
+
+/** @param {{runs: Entry[], compared: Entry[], readings: string[][], history: Entry | null}} data */
+function drawPage({ runs, compared, readings, history }) {
+  const comparisons = comparisonsOf(runs);
+  const details = comparisons.map((one, i) =>
+    filled(
+      folded(
+        one.label,
+        () => comparisonParts(one, readings),
+        comparisons.length <= MOST_COMPARISONS_OPEN,
+      ),
+      { id: `comparison-${i + 1}` },
+      [],
+    ),
+  );
+  const sections = [
+    forest(comparisons, details),
+    differences(compared),
+    heatMap(comparisons),
+    section("Details", ...details),
+    costCurves(runs.flatMap((run) => run.curves ?? [])),
+    accuracy(comparisons),
+    causeMatrix(runs.flatMap((run) => run.causes ?? [])),
+    testsAndSkips(runs),
+    machines(runs),
+    histories(history),
+    repeating(runs),
+  ].flatMap((node) => node || []);
+  const origins = runs.map((run, i) =>
+    html(
+      "p",
+      { class: "quiet" },
+      [
+        runs.length > 1 ? `Run ${i + 1}` : [],
+        run.started ?? [],
+        run.machine_name ?? run.machine?.kind ?? [],
+        Object.entries(run.labels ?? {}).map((label) => label.join("=")),
+      ]
+        .flat()
+        .join(" · "),
+    ),
+  );
+  document.title = `tare, ${runs.map(runName).join(" and ") || "history"}`;
+  document.body.append(
+    html(
+      "header",
+      {},
+      html("h1", {}, "tare"),
+      html(
+        "nav",
+        {},
+        ...sections.map((node) => html("a", { href: `#${node.id}` }, node.firstChild?.textContent)),
+      ),
+      themeSwitch(),
+    ),
+    html("main", {}, ...origins, answer(runs, comparisons, history), ...sections),
+  );
+}
+
+drawPage(JSON.parse(document.getElementById("data")?.textContent ?? ""));

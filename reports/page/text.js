@@ -1,0 +1,79 @@
+// Numbers as people read them. These files are joined into one script, in the order of page.c.
+
+/** @typedef {Record<string, any>} Entry a part of a result, as docs/results.md gives it */
+/** @typedef {{estimate: number, low: number, high: number}} Interval */
+/** @typedef {(value: number) => string} Format */
+
+/**
+ * @param {number} step
+ * @param {string[]} suffixes
+ * @returns {Format}
+ */
+function scaled(step, suffixes) {
+  return (value) => {
+    let index = 0;
+    for (; index + 1 < suffixes.length && Math.abs(value) >= 999.5; index++) value /= step;
+    return Number(value.toPrecision(3)) + suffixes[index];
+  };
+}
+
+/** @type {Record<string, Format>} */
+const FORMATS = {
+  seconds: (value) => scaled(1000, [" ns", " µs", " ms", " s"])(value * 1e9),
+  bytes: scaled(1024, [" B", " KB", " MB", " GB", " TB"]),
+  bytes_per_second: (value) => FORMATS.bytes(value) + "/s",
+  count: scaled(1000, ["", "k", "M", "G"]),
+  share: (value) => Number((100 * value).toPrecision(3)) + "%",
+  points: (value) => (value > 0 ? "+" : "") + (100 * value).toFixed(Math.abs(value) < 0.1 ? 2 : 1),
+  percent: (value) => FORMATS.points(value) + "%",
+};
+
+/** @param {Entry | null | undefined} interval */
+function isKnown(interval) {
+  return typeof interval?.low === "number" && typeof interval.high === "number";
+}
+
+/**
+ * @param {Entry | null | undefined} interval
+ * @param {Format} format
+ */
+function withInterval(interval, format) {
+  if (interval && isKnown(interval)) {
+    return `${format(interval.estimate)} [${format(interval.low)}, ${format(interval.high)}]`;
+  }
+  return interval?.unavailable ? `unavailable, because ${interval.unavailable}` : "unavailable";
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+function counted(count, noun) {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/**
+ * Splits a line of a launch's detail into its two numbers and the rest.
+ * @param {string} line
+ * @returns {[number, number, string]}
+ */
+function fieldsOf(line) {
+  const [first, second, ...rest] = line.split(" ");
+  return [Number(first), Number(second), rest.join(" ")];
+}
+
+/**
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => string} keyOf
+ * @returns {Map<string, T[]>}
+ */
+function grouped(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
+  return groups;
+}
