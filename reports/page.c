@@ -151,12 +151,10 @@ bool page_write(const char *path, const json_t *results, const json_t *history, 
 
 bool page_write_for(json_t *result, const json_t *history, struct error *err)
 {
-    char *path = text_format("%s/report.html", document_get_text(result, "folder"));
     json_t *results = json_pack("[O]", result);
-    bool ok = page_write(path, results, history, err);
-    if (ok)
-        json_object_set_new(result, "report", document_text(path));
+    bool ok = page_write(document_get_text(result, "report"), results, history, err);
+    if (!ok)
+        json_object_del(result, "report");
     json_decref(results);
-    free(path);
     return ok;
 }

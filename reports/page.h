@@ -7,5 +7,5 @@
 
 /* `history` may be NULL. */
 bool page_write(const char *path, const json_t *results, const json_t *history, struct error *err);
-/* As report.html in the result's own folder, which it then names as its "report". */
+/* Where the result's "report" says. It drops that field if it fails. */
 bool page_write_for(json_t *result, const json_t *history, struct error *err);

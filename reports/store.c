@@ -2,6 +2,8 @@
 
 #include <sqlite3.h>
 #include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
 
 #include "base/document.h"
 #include "base/memory.h"
@@ -121,12 +123,18 @@ static void count_one(json_t *summary, const char *key)
                      json_integer_value(json_object_get(summary, key)) + 1);
 }
 
+static bool is_storable(const json_t *comparison)
+{
+    struct interval overhead = interval_from_json(json_object_get(comparison, "overhead"));
+    return result_is_finished(comparison) && overhead.low > -1 && overhead.estimate > -1 &&
+           overhead.high > -1;
+}
+
 static bool add_point(const struct store *store, long long run, const json_t *result,
                       const json_t *comparison, json_t *summary, struct error *err)
 {
     const json_t *overhead = json_object_get(comparison, "overhead");
-    if (!result_is_finished(comparison) || !wording_has_interval(overhead) ||
-        !(document_get_number(overhead, "low") > -1)) {
+    if (!is_storable(comparison)) {
         count_one(summary, "left_out");
         return true;
     }
@@ -150,25 +158,70 @@ static bool add_point(const struct store *store, long long run, const json_t *re
     return ok;
 }
 
+static bool contradicts(const struct store *store, const json_t *result, long long *differing,
+                        struct error *err)
+{
+    const json_t *comparisons = json_object_get(result, "comparisons");
+    json_t *seen = json_object();
+    bool ok = true;
+    *differing = 0;
+    for (size_t i = 0; ok && !*differing && i < json_array_size(comparisons); i++) {
+        const json_t *comparison = json_array_get(comparisons, i);
+        if (!is_storable(comparison))
+            continue;
+        char *key = result_series_key(result, comparison, 0);
+        ok = json_object_get(seen, key) ||
+             execute(store,
+                     "SELECT abs(estimate - ?) > 1e-9 FROM points JOIN series ON series = "
+                     "series.id JOIN runs ON run = runs.id WHERE key = ? AND uid = ?",
+                     json_pack("[O? s O?]",
+                               json_object_get(json_object_get(comparison, "overhead"), "estimate"),
+                               key, json_object_get(result, "id")),
+                     differing, err);
+        json_object_set_new(seen, key, json_true());
+        free(key);
+    }
+    json_decref(seen);
+    return ok;
+}
+
+/* A resumed run keeps its id and adds figures. One that changes them, as when a shard was measured
+ * again, is another run, and is known by them. */
+static char *identify(const struct store *store, const json_t *result, struct error *err)
+{
+    const char *id = document_get_text(result, "id");
+    long long differing;
+    if (!contradicts(store, result, &differing, err))
+        return NULL;
+    if (id && !differing)
+        return text_copy(id);
+    char *figures = json_dumps(result, JSON_COMPACT | JSON_SORT_KEYS | JSON_REAL_PRECISION(12));
+    char *uid =
+        text_format("%s+%08lx", id ? id : "", crc32_z(0, (const Bytef *)figures, strlen(figures)));
+    free(figures);
+    return uid;
+}
+
 static bool add_run(const struct store *store, const json_t *result, json_t *summary,
                     struct error *err)
 {
-    const char *uid = document_get_text(result, "id"),
-               *started = document_get_text(result, "started");
-    if (!uid || !started)
-        return error_input(err, "the result has no id or no start; restore it, or measure again");
+    const char *started = document_get_text(result, "started");
+    char *uid = identify(store, result, err);
+    if (!uid)
+        return false;
     const json_t *given = json_object_get(result, "labels");
     char *labels = json_is_object(given) ? json_dumps(given, JSON_COMPACT) : text_copy("{}");
     long long run;
     bool ok =
-        execute(
-            store,
-            "INSERT INTO runs(uid, started, folder, labels) VALUES(?, ?, ?, ?) ON CONFLICT(uid) "
-            "DO UPDATE SET labels = json_patch(labels, excluded.labels)",
-            json_pack("[s s s? s]", uid, started, document_get_text(result, "folder"), labels),
-            NULL, err) &&
+        execute(store,
+                "INSERT INTO runs(uid, started, folder, labels) VALUES(?, coalesce(?, "
+                "strftime('%Y-%m-%dT%H:%M:%SZ')), ?, ?) ON CONFLICT(uid) "
+                "DO UPDATE SET labels = json_patch(labels, excluded.labels)",
+                json_pack("[s s? s? s]", uid, started, document_get_text(result, "folder"), labels),
+                NULL, err) &&
         execute(store, "SELECT id FROM runs WHERE uid = ?", json_pack("[s]", uid), &run, err);
     free(labels);
+    free(uid);
     const json_t *comparisons = json_object_get(result, "comparisons");
     for (size_t i = 0; ok && i < json_array_size(comparisons); i++)
         ok = add_point(store, run, result, json_array_get(comparisons, i), summary, err);

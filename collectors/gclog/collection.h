@@ -50,6 +50,7 @@ struct gclog_collection {
     int64_t heap_before_bytes, heap_after_bytes, heap_capacity_bytes;
     bool began, ended;               /* whether the log holds its beginning and its end */
     bool at_file_start, at_file_end; /* another file of a rotated set may hold more of it */
+    bool awaits_trigger; /* its cause is the GC's own, unless the file before says otherwise */
     size_t pause_count;
     struct gclog_pause pauses[GCLOG_PAUSE_LIMIT];
 };

@@ -84,6 +84,17 @@ static void apply_leftover(struct rotation *rotation, const struct gclog_leftove
     }
 }
 
+static void settle_cause(const struct rotation_part *before, struct rotation_part *part)
+{
+    struct gclog_collection *collection = &part->collection;
+    int64_t id_before = before->collection.id;
+    bool follows = id_before != GCLOG_UNKNOWN && id_before < collection->id && collection->id - id_before <= 1 + GCLOG_HARMLESS_SKIP;
+    if (collection->awaits_trigger && follows && before->file_index != part->file_index && !collection->cause[0]) {
+        memcpy(collection->cause, SHENANDOAH_OWN_CAUSE, sizeof SHENANDOAH_OWN_CAUSE);
+        collection->began = true;
+    }
+}
+
 static bool belong_together(const struct rotation_part *first, const struct rotation_part *second)
 {
     const struct gclog_collection *a = &first->collection, *b = &second->collection;
@@ -121,6 +132,8 @@ void rotation_release(struct rotation *rotation, struct gclog_listener listener)
         qsort(parts, rotation->part_count, sizeof *parts, in_log_order);
     for (size_t i = 0; i < rotation->leftover_count; i++)
         apply_leftover(rotation, &rotation->leftovers[i]);
+    for (size_t i = 1; i < rotation->part_count; i++)
+        settle_cause(&parts[i - 1], &parts[i]);
     for (size_t i = 0; i < rotation->part_count; i++) {
         if (i + 1 < rotation->part_count && belong_together(&parts[i], &parts[i + 1]))
             join(&parts[i].collection, &parts[i + 1].collection);

@@ -79,7 +79,7 @@ json_t *result_load(const char *path, struct error *err)
 
 bool result_is_finished(const json_t *comparison)
 {
-    return document_get_text(comparison, "stopped_by") &&
+    return !json_is_null(json_object_get(comparison, "stopped_by")) &&
            !document_text_is(comparison, "stopped_by", "interrupt");
 }
 

@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 
+#define RESULT_REPORT_NAME "report.html"
+
 /* From a run's folder or its result.json. Every entry has the fields that name it. */
 json_t *result_load(const char *path, struct error *err);
 

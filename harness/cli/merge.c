@@ -3,6 +3,8 @@
 
 #include "base/document.h"
 #include "base/files.h"
+#include "base/memory.h"
+#include "base/result.h"
 #include "cli/keeping.h"
 #include "cli/runs.h"
 #include "measure/ledger.h"
@@ -63,6 +65,9 @@ static bool merge(const struct settings *settings, const json_t *parts, json_t *
               run_folder_open(&folder, settings->out, err);
     json_object_set_new(whole, "state", json_string(is_whole ? "complete" : "incomplete"));
     json_object_set_new(whole, "folder", document_text(folder.path));
+    json_object_set_new(whole, "report",
+                        ok ? document_take_text(text_format("%s/" RESULT_REPORT_NAME, folder.path))
+                           : NULL);
     ok = ok && files_replace_json(folder.result_path, whole, err) &&
          keeping_finish(&settings->keeping, whole, err);
     run_folder_release(&folder);

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/memory.h"
+#include "base/result.h"
 #include "cli/runs.h"
 #include "reports/history.h"
 #include "reports/page.h"
@@ -23,7 +24,7 @@ static char *default_path(const struct words *runs)
     struct stat status;
     bool is_one_folder =
         runs->count == 1 && stat(runs->items[0], &status) == 0 && S_ISDIR(status.st_mode);
-    return text_format("%s/report.html", is_one_folder ? runs->items[0] : ".");
+    return text_format("%s/" RESULT_REPORT_NAME, is_one_folder ? runs->items[0] : ".");
 }
 
 static enum exit_code run(const struct arguments *arguments, struct error *err)

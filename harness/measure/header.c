@@ -9,6 +9,7 @@
 #include "base/facts.h"
 #include "base/memory.h"
 #include "base/os.h"
+#include "base/result.h"
 
 static json_t *describe_machine(const struct placement *placement)
 {
@@ -32,10 +33,11 @@ json_t *header_create(const char *folder, const struct words *command_line,
     char started[32], here[PATH_MAX];
     time_t now = time(NULL);
     strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
-    return json_pack("{si ss so ss so so so ss so}", "format", RESULT_FORMAT, "tare", TARE_VERSION,
-                     "id",
+    return json_pack("{si ss so ss so so so so ss so}", "format", RESULT_FORMAT, "tare",
+                     TARE_VERSION, "id",
                      document_take_text(text_format("%" PRIx64 "-%x", os_epoch_ns(), getpid())),
                      "started", started, "command", document_words(command_line), "working_folder",
                      document_text(getcwd(here, sizeof here)), "folder", document_text(folder),
+                     "report", document_take_text(text_format("%s/" RESULT_REPORT_NAME, folder)),
                      "state", "running", "machine", describe_machine(placement));
 }

@@ -19,6 +19,9 @@ run history --store h.db --add n{6,1,2,3,4,5}.json --check
 check "a flat series holds, and its start is said" exits 0 "A new series starts: series 0" "6 runs"
 run history --store h.db --add n3.json --json
 check "a run is recorded once" json '.series[0] | .runs == 6 and .changes == []'
+jq '.comparisons[0].overhead.estimate = 0.011' n3.json >again.json
+run history --store copy.db --add n3.json again.json again.json --json
+check "but other figures under its id are another run" json '.series[0].runs == 2'
 night 7 0.04
 run history --store h.db --add n7.json --check
 check "a regression fails the check, and names its builds" exits 1 "after build=b6" "first in build=b7"

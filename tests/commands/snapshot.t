@@ -15,7 +15,7 @@ work() {
             sleep 0.1
         done
         sleep 0.5
-    } | "$1/bin/java" -Xmx512m "${@:3}" -cp "$share/workloads.jar" tare.Main "$2" progress threads=1
+    } | "$1/bin/java" -Xmx512m "${@:3}" -cp "$share/workloads.jar" tare.Main "$2" progress workers=1
 }
 
 # share_of METHOD: of the last snapshot's total, as a jq expression.
