@@ -157,7 +157,8 @@ static void take_trigger(struct parser *parser, struct gclog_collection *collect
         /* The generational mode logs triggers from another thread, sometimes a cycle early. */
         parser_set_cause(parser, collection, (struct span)SPAN(SHENANDOAH_OWN_CAUSE), NULL);
     }
-    collection->awaits_trigger = !collection->cause[0] && phase->generational && (phase->type->traits & BEGINS) && !(phase->type->traits & ALONE);
+    collection->awaits_trigger = !collection->cause[0] && phase->generational &&
+                                 (phase->type->traits & BEGINS) && !(phase->type->traits & ALONE);
     collection->began |= !own || !first_of_file;
     collection->at_file_start |= own && first_of_file && parser->facts.jvm.generational;
     parser->trigger[0] = '\0';

@@ -88,8 +88,10 @@ static void settle_cause(const struct rotation_part *before, struct rotation_par
 {
     struct gclog_collection *collection = &part->collection;
     int64_t id_before = before->collection.id;
-    bool follows = id_before != GCLOG_UNKNOWN && id_before < collection->id && collection->id - id_before <= 1 + GCLOG_HARMLESS_SKIP;
-    if (collection->awaits_trigger && follows && before->file_index != part->file_index && !collection->cause[0]) {
+    bool follows = id_before != GCLOG_UNKNOWN && id_before < collection->id &&
+                   collection->id - id_before <= 1 + GCLOG_HARMLESS_SKIP;
+    if (collection->awaits_trigger && follows && before->file_index != part->file_index &&
+        !collection->cause[0]) {
         memcpy(collection->cause, SHENANDOAH_OWN_CAUSE, sizeof SHENANDOAH_OWN_CAUSE);
         collection->began = true;
     }

@@ -96,4 +96,11 @@ printf 'GC(0) Pause Full (\a\xff"%%s) 9M->1M(20M) 1.000ms\n' >odd.log
 run inspect --json odd.log
 check "odd bytes in a cause stay text" json '.causes == {"??\"%s": 1}'
 
+# Line 27 is a trigger, which the generational mode sometimes logs a cycle early.
+generational=$root/tests/gclog/jdk25-shenandoah-generational.log
+head -26 "$generational" >early.log.0
+tail -n +28 "$generational" >early.log.1
+run inspect --json early.log.0 early.log.1
+check "a file's first cycle needs no trigger after a rotation" json 'all(.cause_details[]; .cause)'
+
 done_testing
