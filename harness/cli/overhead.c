@@ -5,7 +5,7 @@
 struct settings {
     struct measuring_settings measuring;
     struct words workloads, set, profilers, intervals, jdks, gcs, counters;
-    const char *flags, *evidence, *baseline, *baseline_flags, *jvm_flags, *heap;
+    const char *flags, *evidence, *baseline, *baseline_flags, *jvm_flags, *heap, *period;
     const char *budget, *schedule, *cores, *side_by_side, *name;
     struct words class_path, maven, placements, allocators;
     const char *benchmark, *iterations, *iteration_unit, *load, *ready, *requests;
@@ -34,6 +34,7 @@ static const struct option_spec options[] = {
     {"attach", OPTION_SWITCH, AT(attach), NULL, "start the profiler in a JVM that is running"},
     {"flags", OPTION_TEXT, AT(flags), "'FLAGS'", "JVM flags or an agent for the profiled side"},
     {"evidence", OPTION_TEXT, AT(evidence), "FILE", "a file that such an agent must write"},
+    {"period", OPTION_TEXT, AT(period), "TIME", "of its periodic work, which a window must span"},
     {"baseline", OPTION_TEXT, AT(baseline), "NAME", "a profiler for the other side (none)"},
     {"baseline-flags", OPTION_TEXT, AT(baseline_flags), "'FLAGS'", "JVM flags for the other side"},
     {"jvm-flags", OPTION_TEXT, AT(jvm_flags), "'FLAGS'", "JVM flags for both sides"},
@@ -85,6 +86,7 @@ static bool load_plan(const struct arguments *arguments, struct plan *plan, stru
         {"attach", .is_true = settings->attach},
         {"flags", .text = settings->flags},
         {"evidence", .text = settings->evidence},
+        {"period", .text = settings->period},
         {"baseline", .text = settings->baseline},
         {"baseline_flags", .text = settings->baseline_flags},
         {"jvm_flags", .text = settings->jvm_flags},

@@ -14,6 +14,7 @@ struct driver {
     bool (*poll)(struct launch *launch, struct error *err);
     bool (*begin)(struct launch *launch, struct error *err); /* once both sides are ready */
     void (*read)(const struct launch *launch, struct mark *mark);
+    void (*rest)(struct launch *launch, bool rests); /* whether it should mostly sleep for now */
     void (*open_window)(struct launch *launch);
     /* The JVM is stopped only after its helper has been reaped. */
     void (*close_window)(struct launch *launch);

@@ -28,6 +28,11 @@ static void read_page(const struct launch *launch, struct mark *mark)
     progress_page_read(launch->page, mark);
 }
 
+static void rest(struct launch *launch, bool rests)
+{
+    progress_page_set_rest(launch->page, rests);
+}
+
 static bool finish(struct launch *launch, json_t *record, struct error *err)
 {
     const struct workload_plan *workload = &launch->plan->workload;
@@ -52,5 +57,6 @@ const struct driver page_driver = {
     .poll = poll,
     .begin = begin,
     .read = read_page,
+    .rest = rest,
     .finish = finish,
 };

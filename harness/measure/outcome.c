@@ -115,6 +115,16 @@ static void add_method(json_t *entry, const struct comparison_plan *plan)
         put(entry, "ranking", document_text(plan->ranking));
 }
 
+static json_t *describe_log_ratios(const json_t *pairs, const struct comparison_plan *plan)
+{
+    json_t *list = json_array();
+    double *log_ratios = pairs_log_ratios(pairs, plan);
+    for (size_t i = 0; i < json_array_size(pairs); i++)
+        json_array_append_new(list, document_number(log_ratios[i]));
+    free(log_ratios);
+    return list;
+}
+
 static void add_answer(json_t *entry, const struct outcome *outcome,
                        const struct comparison_plan *plan)
 {
@@ -124,6 +134,7 @@ static void add_answer(json_t *entry, const struct outcome *outcome,
     put(entry, "seconds", json_real(outcome->seconds));
     put(entry, "overhead",
         interval_json(invalid ? (struct interval){NAN, NAN, NAN} : assessment->overhead));
+    put(entry, "log_ratios", describe_log_ratios(outcome->pairs, plan));
     put(entry, "evidence", describe_evidence(outcome->pairs, plan, SIDE_PROFILED));
     put(entry, "verdict", json_string(invalid ? "invalid" : verdict_names[assessment->verdict]));
     if (!isnan(plan->rule.budget)) {

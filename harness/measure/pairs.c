@@ -107,20 +107,26 @@ double pairs_swap_bias(const json_t *pairs, const struct comparison_plan *plan)
     return plan->profilers[poorer].adds_something ? -mean.estimate : 0;
 }
 
-struct assessment pairs_assess(const json_t *pairs, const struct comparison_plan *plan,
-                               bool out_of_time)
+double *pairs_log_ratios(const json_t *pairs, const struct comparison_plan *plan)
 {
-    if (plan_judges_latency(plan))
-        return latency_assess(pairs, plan, out_of_time);
     double *log_ratios = pairs_column(pairs, "log_ratio");
     double *imbalances = unexplained_imbalances(pairs, plan);
     size_t levelled = pairs_are_levelled(pairs, plan) ? json_array_size(pairs) : 0;
     for (size_t i = 0; i < levelled; i++)
         log_ratios[i] -= imbalances[i];
+    free(imbalances);
+    return log_ratios;
+}
+
+struct assessment pairs_assess(const json_t *pairs, const struct comparison_plan *plan,
+                               bool out_of_time)
+{
+    if (plan_judges_latency(plan))
+        return latency_assess(pairs, plan, out_of_time);
+    double *log_ratios = pairs_log_ratios(pairs, plan);
     struct assessment assessment = assess(log_ratios, json_array_size(pairs), &plan->rule,
                                           pairs_swap_bias(pairs, plan), out_of_time);
     free(log_ratios);
-    free(imbalances);
     return assessment;
 }
 

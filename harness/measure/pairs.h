@@ -20,6 +20,8 @@ bool pairs_are_levelled(const json_t *pairs, const struct comparison_plan *plan)
 /* How much the estimate may read too high, as one side steadily got more CPU time. */
 double pairs_swap_bias(const json_t *pairs, const struct comparison_plan *plan);
 
+/* Those of which the estimate is the mean: levelled, where that applies. The caller frees them. */
+double *pairs_log_ratios(const json_t *pairs, const struct comparison_plan *plan);
 struct assessment pairs_assess(const json_t *pairs, const struct comparison_plan *plan,
                                bool out_of_time);
 /* Whether they disagree far more than their windows explain. */

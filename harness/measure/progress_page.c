@@ -1,5 +1,5 @@
-/* Slot 0 holds the time at which the workload was ready. Then each thread has a slot.
- * workloads/tare/Progress.java writes them. */
+/* Slot 0 holds the time at which the workload was ready, and whether it should rest. Then each
+ * thread has a slot. workloads/tare/Progress.java is the other end. */
 #include "measure/progress_page.h"
 
 #include <math.h>
@@ -33,8 +33,9 @@ struct progress_page *progress_page_create(int threads, struct error *err)
     if (fd < 0)
         return NULL;
     size_t slot_count = (size_t)threads + 1, size = slot_count * sizeof(struct slot);
-    void *slots = ftruncate(fd, (off_t)size) == 0 ? mmap(NULL, size, PROT_READ, MAP_SHARED, fd, 0)
-                                                  : MAP_FAILED;
+    void *slots = ftruncate(fd, (off_t)size) == 0
+                      ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0)
+                      : MAP_FAILED;
     if (slots == MAP_FAILED) {
         error_set(err, "cannot map memory to share with the JVM: %m");
         close(fd);
@@ -62,6 +63,11 @@ int progress_page_fd(const struct progress_page *page)
 int64_t progress_page_ready_ns(const struct progress_page *page)
 {
     return page->slots[0].operations;
+}
+
+void progress_page_set_rest(struct progress_page *page, bool rests)
+{
+    page->slots[0].tally = rests;
 }
 
 /* Whole steps alone would give both sides the same few, and so a ratio of exactly 1. */

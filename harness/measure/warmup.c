@@ -11,9 +11,13 @@
 #include "measure/pinning.h"
 #include "stats/settling.h"
 
-#define SAMPLE_SECONDS 0.2
+#define SAMPLE_SECONDS 0.08
 /* A long warm-up is judged in long spans, and needs fewer samples. */
 #define SAMPLE_SHARE 0.04
+/* Most compiling is over by then, or will take many times as long. */
+#define EARLIEST_REST_SECONDS 1
+/* A compiler that never waits gets half of a core that it shares with a worker. */
+#define BACKLOGGED_JIT_CORES 0.35
 
 struct watch {
     struct warmup_sample *history;
@@ -63,6 +67,19 @@ static bool take_sample(struct stage *stage, struct launch *launch, struct watch
     return stage_check_timeout(stage, launch, watch->progressed_ns, "make progress", err);
 }
 
+/* With no core to spare, a worker that rests lets the JIT finish in about half the time. */
+static void make_room_for_jit(struct launch *launch, const struct watch *watch)
+{
+    if (!launch->driver->rest || watch->count < 2 ||
+        launch->plan->cores > launch->plan->workload.threads)
+        return;
+    const struct warmup_sample *last = &watch->history[watch->count - 1], *before = last - 1;
+    double jit_cores =
+        (last->jit_cpu_seconds - before->jit_cpu_seconds) / (last->seconds - before->seconds);
+    launch->driver->rest(launch, jit_cores > BACKLOGGED_JIT_CORES &&
+                                     last->seconds > EARLIEST_REST_SECONDS);
+}
+
 static bool run_until_steady(struct stage *stage, int64_t began_ns, bool *settled,
                              struct error *err)
 {
@@ -79,14 +96,18 @@ static bool run_until_steady(struct stage *stage, int64_t began_ns, bool *settle
             for (int i = 0; ok && i < stage->count; i++) {
                 ok = take_sample(stage, stage->launches[i], &watches[i], began_ns, err);
                 *settled &= has_settled(watches[i].history, watches[i].count);
+                make_room_for_jit(stage->launches[i], &watches[i]);
             }
             if (out_of_time || (*settled && seconds >= timing->shortest_warmup_seconds))
                 break;
         }
         ok = ok && stage_step_alive(stage, "warming up", INT64_MAX, err);
     }
-    free(watches[0].history);
-    free(watches[1].history);
+    for (int i = 0; i < stage->count; i++) {
+        if (stage->launches[i]->driver->rest)
+            stage->launches[i]->driver->rest(stage->launches[i], false);
+        free(watches[i].history);
+    }
     return ok;
 }
 

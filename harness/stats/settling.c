@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#define SHORTEST_SPAN_SECONDS 0.4
-#define SPAN_SHARE 0.25
+#define SHORTEST_SPAN_SECONDS 0.19
+#define SPAN_SHARE 0.2
 #define QUIET_JIT_CORES 0.02
 /* Loose, because a shared machine moves a rate by several percent on its own. */
 #define FLAT_RATE_RATIO 1.1

@@ -57,10 +57,11 @@ public final class Main {
 
     private static void work(Worker worker, Progress.Slot slot, double rate, double burstSeconds) {
         Pacer pacer = rate > 0 ? new Pacer(rate, burstSeconds) : null;
+        Rest rest = new Rest();
         slot.begin();
         try {
             while (running) {
-                advance(worker, slot, pacer);
+                advance(worker, slot, pacer, rest);
             }
             worker.verify();
         } catch (Exception failure) {
@@ -69,11 +70,14 @@ public final class Main {
     }
 
     // A method of its own is compiled early, while the loop around it would be replaced mid-window.
-    private static void advance(Worker worker, Progress.Slot slot, Pacer pacer) throws Exception {
+    private static void advance(Worker worker, Progress.Slot slot, Pacer pacer, Rest rest)
+            throws Exception {
         worker.step();
         slot.publish();
         if (pacer != null) {
             pacer.await(worker.pacedAmount());
+        } else if (slot.isToldToRest()) {
+            rest.takeIfDue();
         }
     }
 

@@ -41,6 +41,10 @@ final class Progress {
             steppedNs = System.nanoTime();
         }
 
+        boolean isToldToRest() {
+            return page.getLong(Long.BYTES) != 0;
+        }
+
         void publish() {
             if (timesSteps) {
                 publishStep();

@@ -15,6 +15,19 @@ local start = require "lib.engines.start"
 
 ---@type tare.Quantity
 local DOSE = { unit = "share", least = "0.01%", most = "90%" }
+---@type tare.Quantity
+local PAUSE = { unit = "time", least = "0.1ms", most = "10s" }
+
+---@param name string
+---@param options string for collectors/agent/dose.c
+---@return tare.ProfilerPart
+local function dose(name, options)
+  return {
+    name = "dose:" .. name,
+    flags = { ("-agentpath:%s=%s,{dir}/dose.txt"):format(native.shipped("libdose.so"), options) },
+    proofs = { { kind = "times", file = "{dir}/dose.txt" } },
+  }
+end
 
 ---@type tare.ProfilerDefinition[]
 return {
@@ -30,16 +43,46 @@ return {
     example = "dose:2%",
     summary = "A thread that burns N% of the JVM's CPU time, and so costs N / (100 - N)",
     needs = "libdose.so",
-    takes = function()
-      return true
+    takes = function(argument)
+      return not argument:find("[:/]")
     end,
     define = function(argument)
       local share = check.quantity("dose", argument, DOSE)
-      return {
-        name = ("dose:%g%%"):format(100 * share),
-        flags = { ("-agentpath:%s=%g,{dir}/dose.txt"):format(native.shipped("libdose.so"), share) },
-        proofs = { { kind = "times", file = "{dir}/dose.txt" } },
-      }
+      return dose(("%g%%"):format(100 * share), ("%g"):format(share))
+    end,
+  },
+  {
+    name = "dose:N%:inline",
+    example = "dose:2%:inline",
+    summary = "The same cost, burnt by a signal handler in the thread that is running",
+    needs = "libdose.so",
+    takes = function(argument)
+      return argument:lower():find(":%s*inline$") ~= nil
+    end,
+    define = function(argument)
+      local share = check.quantity("dose", argument:match("^(.-)%s*:"), DOSE)
+      return dose(("%g%%:inline"):format(100 * share), ("inline:%g"):format(share))
+    end,
+  },
+  {
+    name = "dose:PAUSE/PERIOD",
+    example = "dose:200ms/10s",
+    summary = "Stops the JVM once in every period, and so costs PAUSE / (PERIOD - PAUSE)",
+    needs = "libdose.so",
+    takes = function(argument)
+      return argument:find("/") ~= nil
+    end,
+    define = function(argument)
+      local pause = check.quantity("pause", argument:match("^(.-)%s*/"), PAUSE)
+      local period = check.quantity("period", argument:match("/%s*(.*)$"),
+        { unit = "time", least = "1ms", most = "1h" })
+      if pause > 0.9 * period then
+        check.fail("dose", "a pause may take at most 90%% of its period, as in dose:200ms/10s")
+      end
+      local part = dose(("%gms/%gs"):format(1000 * pause, period),
+        ("pause:%g:%g"):format(period, pause / period))
+      part.period = period
+      return part
     end,
   },
   {

@@ -69,19 +69,19 @@ end
 
 ---One profiler for each of its intervals.
 ---@param values any[]
----@param intervals any for those that take one and have none of their own
----@param attach any
+---@param shared { interval: any, attach: any, period: any } for those with none of their own
 ---@return table[]
-function profiler.expand(values, intervals, attach)
-  local list, is_used = {}, false
+function profiler.expand(values, shared)
+  local list, is_used, intervals = {}, false, shared.interval
   for _, value in ipairs(values) do
     local fields = fields_of(value)
     if fields.interval == nil and takes_interval(fields[1]) then
       fields.interval, is_used = intervals, true
     end
     if fields.attach == nil and not check.find(fields[1], { "none" }) then
-      fields.attach = attach
+      fields.attach = shared.attach
     end
+    fields.period = fields.period or shared.period
     local each = fields.interval == nil and { false } or matrix.values("interval", fields.interval)
     for _, interval in ipairs(each) do
       local copy = fields_of(fields)

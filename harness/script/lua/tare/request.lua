@@ -45,7 +45,7 @@ local FLAG_KEYS = { flags = true, baseline_flags = true, jvm_flags = true }
 -- These have columns of their own, so a comparison's name need not tell them apart.
 local COLUMNS = { workload = true, profiler = true, flags = true, gc = true, cores = true }
 local KEYS = { "name", "workloads", "profilers", "jvm", "set", "command", "counters",
-  "interval", "attach", "rank" }
+  "interval", "attach", "period", "rank" }
 for _, more in ipairs { AXES, workload.ORIGIN_KEYS, command.KEYS } do
   table.move(more, 1, #more, #KEYS + 1, KEYS)
 end
@@ -137,7 +137,7 @@ local function axes_of(fields, folder)
     if key == "workload" then
       values = workloads_of(fields, folder)
     elseif key == "profiler" then
-      values = profiler.expand(matrix.values(key, value), fields.interval, fields.attach)
+      values = profiler.expand(matrix.values(key, value), fields)
     elseif FLAG_KEYS[key] and type(value) == "table" and type(value[1]) ~= "table" then
       values = { value } -- a list of flags is one setting, and a list of such lists a matrix
     elseif value ~= nil then

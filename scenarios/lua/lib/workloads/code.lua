@@ -9,7 +9,7 @@ return {
     class = "tare.Compute",
     operation = "operation",
     heap = "32m",
-    shortest_warmup = 0.8, longest_warmup = 10, window = 1,
+    shortest_warmup = 0.4, longest_warmup = 10, window = 1,
     parameters = { threads = parameter.threads(), rate = parameter.rate },
   },
   ["deep-stacks"] = {

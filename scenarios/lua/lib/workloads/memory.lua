@@ -19,7 +19,7 @@ return {
     tally = "allocated_bytes", paces_tally = true, level = "live_bytes",
     achieves = { allocated_bytes_per_second = "rate", live_bytes = "live" },
     allocates = true,
-    shortest_warmup = 1, longest_warmup = 10, window = 1,
+    shortest_warmup = 0.5, longest_warmup = 10, window = 1,
     tailor = function(out, arguments)
       local burst = tonumber(arguments.burst)
       if burst and not arguments.rate then
