@@ -109,7 +109,9 @@ static void finish(void *opaque, const struct subject *subject, json_t *record)
         switches += (double)(now->switches - (before ? before->switches : 0));
     }
     if (threads_ns <= 0) {
-        set_roles_unavailable(record, "this kernel keeps no schedstat for threads");
+        set_roles_unavailable(record, os_sees_threads
+                                          ? "this kernel keeps no schedstat for threads"
+                                          : "this system does not show a JVM's threads");
         reading_unavailable(record, SWITCHES_READING, "the threads could not be read");
         return;
     }

@@ -10,17 +10,11 @@
 #define JMH_ALPHA 0.001
 #define FORMAT_OF_JMH "1.37"
 
-static int compare_numbers(const void *left, const void *right)
-{
-    return (*(const double *)left > *(const double *)right) -
-           (*(const double *)left < *(const double *)right);
-}
-
 static json_t *percentiles_of(double *values, size_t count)
 {
     static const char *const ranks[] = {"0.0",  "50.0",  "90.0",   "95.0",    "99.0",
                                         "99.9", "99.99", "99.999", "99.9999", "100.0"};
-    qsort(values, count, sizeof *values, compare_numbers);
+    sort_numbers(values, count);
     json_t *percentiles = json_object();
     for (size_t i = 0; i < COUNT_OF(ranks); i++) {
         double place =

@@ -47,6 +47,11 @@ void grid_add(struct grid *grid, enum alignment alignment, enum colour colour, c
     free(text);
 }
 
+void grid_add_text(struct grid *grid, const char *text)
+{
+    grid_add(grid, ALIGN_LEFT, COLOUR_NONE, text_copy(text));
+}
+
 void grid_end_row(struct grid *grid)
 {
     grid_add(grid, ALIGN_LEFT, COLOUR_NONE, NULL);

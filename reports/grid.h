@@ -26,6 +26,8 @@ enum alignment {
 
 /* Takes a string from text_format or text_copy. */
 void grid_add(struct grid *grid, enum alignment alignment, enum colour colour, char *text);
+/* A copy, on the left and without colour. */
+void grid_add_text(struct grid *grid, const char *text);
 void grid_end_row(struct grid *grid);
 /* Also empties it. */
 void grid_print(struct grid *grid, const char *indent, FILE *out);

@@ -11,11 +11,6 @@
 #define BAR_STEPS_IN_A_DECADE 12
 #define SHORTEST_BAR_SECONDS 3e-10
 
-static void add_text(struct grid *grid, const char *text)
-{
-    grid_add(grid, ALIGN_LEFT, COLOUR_NONE, text_copy(text));
-}
-
 static void add_interval(struct grid *grid, const json_t *interval,
                          struct short_text (*format)(double), const char *unit)
 {
@@ -55,7 +50,7 @@ static void print_benchmarks(const json_t *result, bool of_curve, FILE *out)
         if (document_text_is(one, "group", "curve") != of_curve)
             continue;
         bool is_time = document_text_is(one, "unit", "seconds");
-        add_text(&grid, document_get_text(one, "name"));
+        grid_add_text(&grid, document_get_text(one, "name"));
         if (!value)
             grid_add(&grid, ALIGN_LEFT, COLOUR_NONE,
                      text_format("unavailable, because %s", document_get_text(one, "unavailable")));
@@ -114,13 +109,13 @@ void machine_print_findings(const json_t *findings, FILE *out)
                  : is_unknown ? COLOUR_NONE
                               : COLOUR_YELLOW,
                  text_copy(document_get_text(finding, "status")));
-        add_text(&grid, document_get_text(finding, "name"));
-        add_text(&grid, document_get_text(finding, "found"));
+        grid_add_text(&grid, document_get_text(finding, "name"));
+        grid_add_text(&grid, document_get_text(finding, "found"));
         grid_end_row(&grid);
         for (int line = 0; !is_fine && !is_unknown && line < 2; line++) {
-            add_text(&grid, "");
-            add_text(&grid, line ? "  to fix it" : "  its effect");
-            add_text(&grid, document_get_text(finding, line ? "fix" : "effect"));
+            grid_add_text(&grid, "");
+            grid_add_text(&grid, line ? "  to fix it" : "  its effect");
+            grid_add_text(&grid, document_get_text(finding, line ? "fix" : "effect"));
             grid_end_row(&grid);
         }
     }

@@ -118,7 +118,7 @@ static bool copy_part(const char *name, FILE *out, struct error *err)
 {
     char *relative = text_format("page/%s", name), *path = files_shipped(relative), block[BUFSIZ];
     FILE *part = fopen(path, "re");
-    bool ok = part || error_set(err, "cannot read %s: %m; run ci/build", path);
+    bool ok = part || error_set(err, "cannot read %s: %m; install or build tare again", path);
     for (size_t length; part && (length = fread(block, 1, sizeof block, part));)
         fwrite(block, 1, length, out);
     if (part)
@@ -153,8 +153,10 @@ bool page_write_for(json_t *result, const json_t *history, struct error *err)
 {
     json_t *results = json_pack("[O]", result);
     bool ok = page_write(document_get_text(result, "report"), results, history, err);
-    if (!ok)
+    if (!ok) {
+        remove(document_get_text(result, "report"));
         json_object_del(result, "report");
+    }
     json_decref(results);
     return ok;
 }

@@ -42,10 +42,17 @@ void terminal_print_verdicts(const json_t *result, FILE *out)
     print_skipped(result, out);
 }
 
-void terminal_print_footer(const json_t *result, const char *indent, FILE *out)
+void terminal_print_unmeasured(const json_t *result, FILE *out)
 {
-    sampling_print_curves(result, indent, out);
-    survey_print(result, indent, out);
+    const json_t *comparisons = json_object_get(result, "comparisons");
+    for (size_t i = 0; i < json_array_size(comparisons); i++)
+        if (document_text_is(json_array_get(comparisons, i), "verdict", "invalid"))
+            print_verdict(json_array_get(comparisons, i), out);
+    print_skipped(result, out);
+}
+
+void terminal_print_whereabouts(const json_t *result, const char *indent, FILE *out)
+{
     const json_t *ignored = json_object_get(result, "ignored_variables");
     for (size_t i = 0; i < json_array_size(ignored); i++)
         fprintf(out, "%s%s was not passed on; use --jvm-flags for flags that both sides need.\n",
@@ -62,6 +69,13 @@ void terminal_print_footer(const json_t *result, const char *indent, FILE *out)
     fprintf(out, "%sResult: %s/result.json\n", indent, folder);
     free(folder);
     wording_print_report(result, indent, out);
+}
+
+void terminal_print_footer(const json_t *result, const char *indent, FILE *out)
+{
+    sampling_print_curves(result, indent, out);
+    survey_print(result, indent, out);
+    terminal_print_whereabouts(result, indent, out);
 }
 
 void terminal_print(const json_t *result, bool with_details, FILE *out)

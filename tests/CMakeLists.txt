@@ -1,5 +1,5 @@
 include(${CMAKE_CURRENT_SOURCE_DIR}/fuzz/targets.cmake OPTIONAL)
-if(NOT TARE_SANITIZE)
+if(NOT TARE_SANITIZE AND TARE_OS STREQUAL linux)
   add_subdirectory(overhead)
 endif()
 

@@ -1,17 +1,21 @@
+add_library(recipes MODULE recipes.c)
+target_include_directories(recipes SYSTEM PRIVATE ${jni_headers})
+set_target_properties(recipes PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${share})
+
+if(NOT TARE_OS STREQUAL linux)
+  return()
+endif()
+
 foreach(agent dose native_memory)
   add_library(${agent} MODULE ${agent}.c)
   target_link_libraries(${agent} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
   set_target_properties(${agent} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${share})
 endforeach()
 
-find_library(JEMALLOC libjemalloc.so.2)
-if(JEMALLOC)
+file(REMOVE ${share}/libjemalloc.so.2)
+if(with_JEMALLOC)
   file(CREATE_LINK ${JEMALLOC} ${share}/libjemalloc.so.2 SYMBOLIC)
 endif()
-
-add_library(recipes MODULE recipes.c)
-target_include_directories(recipes SYSTEM PRIVATE ${jni_headers})
-set_target_properties(recipes PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${share})
 
 file(GLOB profiler_sources CONFIGURE_DEPENDS profiler/*.c)
 add_library(profiler MODULE ${profiler_sources} ${PROJECT_SOURCE_DIR}/harness/base/profile_type.c)

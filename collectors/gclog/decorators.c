@@ -21,7 +21,7 @@ static bool previous(const char *line, const char **end, struct span *inside)
         return false;
     const char *close = *end - 1;
     size_t reach = close - line < DECORATOR_BYTES ? (size_t)(close - line) : DECORATOR_BYTES;
-    const char *open = memrchr(close - reach, '[', reach);
+    const char *open = scan_last_of(close - reach, '[', reach);
     if (!open)
         return false;
     while (close[-1] == ' ')

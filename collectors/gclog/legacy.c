@@ -309,7 +309,7 @@ static bool read_seconds(const char *line, const char *bracket, int64_t *duratio
     if (bracket - line < 5 || !starts_with(bracket - 5, " secs"))
         return false;
     const char *end = bracket - 5, *earliest = earliest_figure(line, end);
-    const char *at = memrchr(earliest, ' ', (size_t)(end - earliest));
+    const char *at = scan_last_of(earliest, ' ', (size_t)(end - earliest));
     return at && scan_text(&at, " ") && scan_decimal(&at, NS_PER_SECOND, duration_ns) && at == end;
 }
 

@@ -90,7 +90,7 @@ static bool read_flags(struct parser *parser, const char *flags)
     struct gclog_jvm *jvm = &parser->facts.jvm;
     size_t length = strlen(flags);
     if (length >= sizeof jvm->flags) {
-        const char *space = memrchr(flags, ' ', sizeof jvm->flags);
+        const char *space = scan_last_of(flags, ' ', sizeof jvm->flags);
         length = space ? (size_t)(space - flags) : 0;
     }
     while (length && flags[length - 1] == ' ')

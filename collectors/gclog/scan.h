@@ -14,6 +14,15 @@ struct span {
     size_t length;
 };
 
+/* As memrchr, which macOS lacks. */
+static inline const char *scan_last_of(const char *text, char wanted, size_t length)
+{
+    while (length--)
+        if (text[length] == wanted)
+            return text + length;
+    return NULL;
+}
+
 struct heap_change {
     int64_t before_bytes, after_bytes, capacity_bytes;
 };

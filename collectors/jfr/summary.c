@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "base/document.h"
 #include "collectors/jfr/allocation.h"
 #include "collectors/jfr/collections.h"
 #include "collectors/jfr/count.h"
@@ -52,6 +53,28 @@ static void put_fact(struct jfr_summary *summary, const char *key, struct jfr_va
     free(text.bytes);
 }
 
+/* A system property may be a password. Its value may hold spaces, so it runs to the next flag. */
+static void hide_properties(json_t *jvm)
+{
+    char *flags = text_copy(document_get_text(jvm, "flags")), *kept = flags;
+    for (const char *flag = flags, *end; flag && *flag; flag = end) {
+        end = strstr(flag, " -") ? strstr(flag, " -") + 1 : flag + strlen(flag);
+        size_t length = (size_t)(end - flag), name_length = strcspn(flag, "= ");
+        bool hides = strncmp(flag, "-D", 2) == 0 && flag[name_length] == '=' &&
+                     name_length + 1 + (*end != '\0') < length;
+        memmove(kept, flag, hides ? name_length + 1 : length);
+        kept += hides ? name_length + 1 : length;
+        if (hides)
+            *kept++ = '*';
+        if (hides && *end)
+            *kept++ = ' ';
+    }
+    if (flags) {
+        *kept = '\0';
+        json_object_set_new(jvm, "flags", document_take_text(flags));
+    }
+}
+
 /* HotSpot's text ends "... JRE (VENDOR) (17.0.15+6), built on ..."; async-profiler's is bare. */
 static char *jdk_in(const char *version)
 {
@@ -74,6 +97,7 @@ static void add_jvm(struct jfr_summary *summary, const struct jfr_event *event)
     put_fact(summary, "name", jfr_get(value, "jvmName"));
     put_fact(summary, "version", jfr_get(value, "jvmVersion"));
     put_fact(summary, "flags", jfr_get(value, "jvmArguments"));
+    hide_properties(summary->jvm);
     put_fact(summary, "command", jfr_get(value, "javaArguments"));
     if (jfr_field_by_name(event->type, "pid"))
         put_fact(summary, "pid", jfr_get(value, "pid"));

@@ -59,7 +59,7 @@ static bool require_system_allocator(const struct bench *bench, struct error *er
 
 static bool require_jemalloc(const struct bench *bench, struct error *err)
 {
-    return has_jemalloc() || error_set(err, "jemalloc was not loaded; install it and run ci/build");
+    return has_jemalloc() || error_set(err, "jemalloc was not loaded; install libjemalloc2");
 }
 
 /* Sizes run from 16 to 1024 bytes, and each block lives for a while. */

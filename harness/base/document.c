@@ -66,6 +66,6 @@ void document_add_counts(json_t *totals, json_t *counts)
 
 bool document_print(const json_t *document, FILE *out)
 {
-    return json_dumpf(document, out, JSON_INDENT(2) | JSON_REAL_PRECISION(12)) == 0 &&
-           fputc('\n', out) != EOF && fflush(out) == 0;
+    return json_dumpf(document, out, DOCUMENT_STYLE) == 0 && fputc('\n', out) != EOF &&
+           fflush(out) == 0;
 }

@@ -8,6 +8,7 @@
 #include "base/words.h"
 
 #define RESULT_FORMAT 1
+#define DOCUMENT_STYLE (JSON_INDENT(2) | JSON_REAL_PRECISION(12))
 
 /* Text from outside, which may be any bytes; what is not UTF-8 becomes '?'. NULL gives null. */
 json_t *document_text(const char *text);

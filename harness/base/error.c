@@ -1,10 +1,20 @@
 #include "base/error.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 void error_write(struct error *err, enum exit_code code, const char *format, ...)
 {
+    /* The printf of macOS and OpenBSD has no %m. */
+    char expanded[sizeof err->message];
+    const char *cause = strstr(format, ": %m");
+    if (cause) {
+        snprintf(expanded, sizeof expanded, "%.*s: %s%s", (int)(cause - format), format,
+                 strerror(errno), cause + strlen(": %m"));
+        format = expanded;
+    }
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(err->message, sizeof err->message, format, arguments);

@@ -1,5 +1,5 @@
 /* The one error convention: return false or NULL and fill the caller's error. Callers add context,
- * and only main prints it. A message names the cause and the remedy. */
+ * and only main prints it. A message names the cause and the remedy; ": %m" in it gives errno's. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,6 +1,7 @@
 #include "base/files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <libgen.h>
 #include <limits.h>
@@ -13,9 +14,11 @@
 
 #include "base/document.h"
 #include "base/memory.h"
+#include "base/units.h"
 
 #define TAIL_BYTES 4096
 #define MOST_OPEN_FOLDERS 16
+#define MOST_OUTPUT_BYTES (1 << 30)
 
 bool files_make_folder(const char *path, struct error *err)
 {
@@ -45,19 +48,66 @@ void files_remove_folder(const char *path)
     nftw(path, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
-bool files_replace_json(const char *path, const json_t *document, struct error *err)
+const char *files_temporary_folder(void)
+{
+    const char *chosen = getenv("TMPDIR");
+    return chosen && *chosen ? chosen : "/tmp";
+}
+
+int files_create_unnamed(const char *folder, struct error *err)
+{
+    char *path = text_format("%s/tare-XXXXXX", folder);
+    int fd = mkstemp(path);
+    if (fd < 0)
+        error_set(err, "cannot create a file in %s: %m", folder);
+    else
+        unlink(path);
+    free(path);
+    return fd;
+}
+
+bool files_replace(const char *path, bool (*print)(const void *context, FILE *out),
+                   const void *context, struct error *err)
 {
     char *draft = text_format("%s.part", path);
     FILE *file = fopen(draft, "we");
-    bool ok = file && document_print(document, file) && fsync(fileno(file)) == 0;
+    bool ok = file && print(context, file) && fflush(file) == 0 && !ferror(file) &&
+              fsync(fileno(file)) == 0;
     if (file && fclose(file) != 0)
         ok = false;
     if (!ok || rename(draft, path) != 0) {
-        ok = error_set(err, "cannot write %s: %m", path);
+        ok = error_set(err, "cannot write %s: %m%s", path,
+                       errno == ENOSPC || errno == EDQUOT ? "; free some space" : "");
         unlink(draft);
     }
     free(draft);
     return ok;
+}
+
+static bool print_json(const void *document, FILE *out)
+{
+    return document_print(document, out);
+}
+
+bool files_replace_json(const char *path, const json_t *document, struct error *err)
+{
+    return files_replace(path, print_json, document, err);
+}
+
+double files_size_bytes(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? (double)status.st_size : 0;
+}
+
+bool files_check_output(const char *path, struct error *err)
+{
+    if (files_size_bytes(path) <= MOST_OUTPUT_BYTES)
+        return true;
+    return error_set(err,
+                     "it printed more than %s, so it was ended; have it print less, or to a "
+                     "file of its own",
+                     units_bytes(MOST_OUTPUT_BYTES).text);
 }
 
 char *files_tail(int fd, int lines)
@@ -73,6 +123,16 @@ char *files_tail(int fd, int lines)
         if ((unsigned char)text[start - 1] < ' ' && text[start - 1] != '\n')
             text[start - 1] = ' ';
     return text_copy(text + start);
+}
+
+char *files_tail_of(const char *path, int lines)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return NULL;
+    char *tail = files_tail(fd, lines);
+    close(fd);
+    return tail;
 }
 
 char *files_shipped(const char *name)

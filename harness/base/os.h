@@ -1,19 +1,35 @@
-/* What tare needs from the operating system: clocks, child processes and their threads. */
+/* What tare needs from the operating system: clocks, child processes and their threads. CMake
+ * compiles either the files that end in _linux.c or those that end in _posix.c. */
 #pragma once
 
 #include <stdint.h>
 #include <sys/types.h>
+#include <time.h>
 
 #include "base/error.h"
 #include "base/words.h"
 
+/* What a child exits with if its program could not be run, as in a shell. */
+#define EXIT_NOT_EXECUTED 127
+
+/* Whether another process's threads can be listed, timed and pinned while it runs. */
+extern const bool os_sees_threads;
+
+/* -1 on failure. */
+int64_t os_clock_ns(clockid_t clock);
 /* The same clock as a JVM's System.nanoTime. */
 int64_t os_monotonic_ns(void);
 int64_t os_epoch_ns(void);
 
-/* From here on, Ctrl-C and a request to terminate only set a flag and cut waits short. */
+/* From here on, Ctrl-C, a hang-up and a request to terminate only set a flag and cut waits short.
+ */
 void os_watch_interrupts(void);
 bool os_interrupted(void);
+
+/* Or the next file that is opened would get what is printed. Writing to them still fails. */
+void os_fill_closed_streams(void);
+/* Gives what was freed back to the system. */
+void os_return_free_memory(void);
 
 /* Asks to run as soon as this thread wakes, which needs no privilege. Children do not inherit it.
  */
@@ -31,8 +47,9 @@ int os_memory_file(struct error *err);
 /* The path by which a child opens the file that it was given as `shared_fd`. */
 extern const char *const os_shared_file_path;
 
-/* A path by which a child reaches what this process has open. The caller frees it. */
-char *os_descriptor_path(int fd);
+/* For a child, a path to what is open as `fd`: without odd characters, if the system has such a
+ * one. The caller frees it. */
+char *os_plain_path(int fd, const char *path);
 
 /* Idle time since boot, in steps of 10 ms; -1 if unknown. */
 int64_t os_cpu_idle_ns(unsigned cpu);

@@ -1,11 +1,11 @@
-/* Clocks, signals and what procfs says of threads. */
+/* What procfs says of threads, and the calls that only Linux has. */
 #include "base/os.h"
 
 #include <dirent.h>
 #include <fcntl.h>
 #include <linux/sched.h>
 #include <linux/sched/types.h>
-#include <signal.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,46 +22,18 @@
 /* Shorter than the default slice, and long enough for a whole swap. */
 #define PROMPT_SLICE_NS 600000
 
-static volatile sig_atomic_t interrupted;
-
-static int64_t read_clock(clockid_t clock)
-{
-    struct timespec now;
-    return clock_gettime(clock, &now) == 0 ? now.tv_sec * NS_PER_SECOND + now.tv_nsec : -1;
-}
-
-int64_t os_monotonic_ns(void)
-{
-    return read_clock(CLOCK_MONOTONIC);
-}
-
-int64_t os_epoch_ns(void)
-{
-    return read_clock(CLOCK_REALTIME);
-}
+const bool os_sees_threads = true;
+const char *const os_shared_file_path = "/proc/self/fd/3";
 
 int64_t os_process_cpu_ns(pid_t pid)
 {
     clockid_t clock;
-    return clock_getcpuclockid(pid, &clock) == 0 ? read_clock(clock) : -1;
+    return clock_getcpuclockid(pid, &clock) == 0 ? os_clock_ns(clock) : -1;
 }
 
-static void note_interrupt(int signal_number)
+void os_return_free_memory(void)
 {
-    interrupted = 1;
-}
-
-void os_watch_interrupts(void)
-{
-    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    signal(SIGPIPE, SIG_IGN);
-}
-
-bool os_interrupted(void)
-{
-    return interrupted;
+    malloc_trim(0);
 }
 
 void os_prefer_prompt_wakeups(void)
@@ -77,7 +49,7 @@ void os_prefer_prompt_wakeups(void)
     syscall(SYS_sched_setattr, 0, &attributes, 0);
 }
 
-char *os_descriptor_path(int fd)
+char *os_plain_path(int fd, const char *path)
 {
     return text_format("/proc/%d/fd/%d", getpid(), fd);
 }
@@ -115,7 +87,7 @@ struct os_usage os_own_usage(void)
     char status[8192] = "";
     read_thread_file(getpid(), getpid(), "status", status, sizeof status);
     return (struct os_usage){
-        .cpu_ns = read_clock(CLOCK_PROCESS_CPUTIME_ID),
+        .cpu_ns = os_clock_ns(CLOCK_PROCESS_CPUTIME_ID),
         .peak_rss_bytes = status_field(status, "\nVmHWM:") * 1024,
     };
 }

@@ -119,14 +119,19 @@ void command_release(const struct command *command, struct arguments *arguments)
     words_release(&arguments->all);
 }
 
+char *command_option_form(const struct option_spec *option)
+{
+    return text_format("%.*s--%s%s%s", option->letter ? 4 : 0,
+                       (char[]){'-', option->letter, ',', ' '}, option->name,
+                       option->value ? " " : "", option->value ? option->value : "");
+}
+
 void command_print_help(const struct command *command, FILE *out)
 {
-    fprintf(out, "%s\n\nUsage: tare %s [options] %s\n\nOptions:\n", command->summary, command->name,
-            command->operands);
+    fprintf(out, "%s\n\nUsage: tare %s [options] %s\n%s", command->summary, command->name,
+            command->operands, command->options->name ? "\nOptions:\n" : "");
     for (const struct option_spec *option = command->options; option->name; option++) {
-        char *form = text_format("%.*s--%s %s", option->letter ? 4 : 0,
-                                 (char[]){'-', option->letter, ',', ' '}, option->name,
-                                 option->value ? option->value : "");
+        char *form = command_option_form(option);
         fprintf(out, "  %-26s %s\n", form, option->help);
         free(form);
     }

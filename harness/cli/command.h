@@ -1,4 +1,5 @@
-/* A command is one file with one option table, which drives both its parsing and its help. */
+/* A command is one file with one option table, which drives its parsing, its help and the manual.
+ */
 #pragma once
 
 #include <stddef.h>
@@ -49,4 +50,6 @@ bool command_takes_no_operands(const struct arguments *arguments, struct error *
 void command_add_options(const struct option_spec *options, const struct arguments *arguments,
                          const struct words *left_out, struct words *out);
 void command_release(const struct command *command, struct arguments *arguments);
+/* "-o, --output FILE". The caller frees it. */
+char *command_option_form(const struct option_spec *option);
 void command_print_help(const struct command *command, FILE *out);

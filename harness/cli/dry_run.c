@@ -48,8 +48,7 @@ bool dry_run(struct plan *plan, const struct run_options *options, struct error 
     struct grid grid = {0};
     struct span_of_time total = {0};
     for (size_t index = 0, tested = 0; index < plan->count + tests->count; index++) {
-        bool is_test =
-            tested < tests->count && tests->items[tested].comparisons_before == index - tested;
+        bool is_test = run_test_is_next(tests, tested, index - tested);
         tested += is_test;
         if (!run_has_turn(options, index))
             continue;

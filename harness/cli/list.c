@@ -119,12 +119,7 @@ static bool print_markdown(const char *kind, struct error *err)
 {
     if (strcmp(kind, "causes") != 0)
         return error_input(err, "only causes have --markdown; leave it out, or use --json");
-    json_t *page = script_call("tare.cause.listing", "markdown", NULL, err);
-    if (!page)
-        return false;
-    fputs(json_string_value(page), stdout);
-    json_decref(page);
-    return true;
+    return script_print("tare.cause.listing", "markdown", NULL, stdout, err);
 }
 
 static enum exit_code run(const struct arguments *arguments, struct error *err)

@@ -1,10 +1,10 @@
-/* What `tare overhead` and `tare run` share: measuring a plan in front of a user. */
+/* What the commands that measure share: measuring a plan in front of a user. */
 #pragma once
 
 #include "cli/keeping.h"
 #include "script/script.h"
 
-/* The options of both. It must be the first member of a command's settings. */
+/* It must be the first member of a command's settings. */
 struct measuring_settings {
     const char *precision, *pairs, *max_time, *warmup, *window, *timeout, *out;
     bool strict;
@@ -15,7 +15,7 @@ struct measuring_settings {
     {                                                                                              \
         name, kind, offsetof(struct measuring_settings, field), value, help                        \
     }
-#define MEASURING_OPTIONS                                                                          \
+#define MEASURING_PRECISION_OPTIONS                                                                \
     MEASURING_OPTION("precision", OPTION_TEXT, precision, "SHARE",                                 \
                      "stop once the interval is this narrow on each side (0.5%)"),                 \
         MEASURING_OPTION("pairs", OPTION_TEXT, pairs, "N", "run exactly this many pairs instead"), \
@@ -23,7 +23,9 @@ struct measuring_settings {
                          "time limit for each comparison (2m)"),                                   \
         MEASURING_OPTION("warmup", OPTION_TEXT, warmup, "TIME",                                    \
                          "warm up for this long, and not until settled"),                          \
-        MEASURING_OPTION("window", OPTION_TEXT, window, "TIME", "length of each timed window"),    \
+        MEASURING_OPTION("window", OPTION_TEXT, window, "TIME", "length of each timed window")
+#define MEASURING_OPTIONS                                                                          \
+    MEASURING_PRECISION_OPTIONS,                                                                   \
         MEASURING_OPTION(                                                                          \
             "timeout", OPTION_TEXT, timeout, "TIME",                                               \
             "a JVM has hung after this (20s; a command of your own, the time limit)"),             \

@@ -62,7 +62,7 @@ static bool load_plan(const struct arguments *arguments, struct plan *plan, stru
                       struct words *paths, struct error *err)
 {
     const struct settings *settings = arguments->settings;
-    const struct script_setting overrides[] = {{"only", .list = &settings->filters},
+    const struct script_setting overrides[] = {{"filter", .list = &settings->filters},
                                                {"jdk", .list = &settings->jdks},
                                                {"profiler", .list = &settings->profilers},
                                                MEASURING_SCRIPT_SETTINGS(&settings->measuring),

@@ -177,10 +177,10 @@ static struct jdk *find_version(struct jdks *jdks, const char *version, struct e
     }
     char *list = words_join(&others, ", ");
     if (!found && others.count)
-        error_input(err, "JDK %s was not found, only %s; install it (ci/jdks can) or give its path",
-                    version, list);
+        error_input(err, "JDK %s was not found, only %s; install it, or give its path", version,
+                    list);
     else if (!found)
-        error_set(err, "no JDK was found; install one (ci/jdks can), or set JAVA_HOME");
+        error_set(err, "no JDK was found; install one, or set JAVA_HOME");
     free(list);
     words_release(&others);
     return found;

@@ -12,7 +12,6 @@
 #define LOAD_OUTPUT "load.txt"
 #define CHECK_OUTPUT "ready.txt"
 #define SUMMARY_LINES 100
-#define EXIT_NOT_EXECUTED 127
 
 struct loader {
     struct pattern *requests; /* NULL where a run counts as one operation */

@@ -15,7 +15,7 @@ static json_t *describe_machine(const struct placement *placement)
 {
     json_t *machine = placement_describe(placement);
     const char *cpu = document_get_text(machine, "cpu");
-    char host[HOST_NAME_MAX + 1] = "";
+    char host[_POSIX_HOST_NAME_MAX + 1] = "";
     gethostname(host, sizeof host - 1);
     json_object_update_new(
         machine,

@@ -43,12 +43,10 @@ bool helper_has_ended(struct launch *launch)
 
 char *helper_output(const struct launch *launch, const char *output_name, int lines)
 {
-    int fd = openat(launch->folder_fd, output_name, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return text_copy("");
-    char *output = files_tail(fd, lines);
-    close(fd);
-    return output;
+    char *path = text_format("%s/%s", launch->folder, output_name);
+    char *output = files_tail_of(path, lines);
+    free(path);
+    return output ? output : text_copy("");
 }
 
 bool helper_check_exit(const struct launch *launch, const char *what, const char *output_name,

@@ -40,12 +40,9 @@ static bool run_kernel(const struct placement *placement, const json_t *probe, i
 {
     struct words argv = command_line(probe);
     struct os_process process = {0}, *waited = &process;
-    struct error ignored;
     double node = document_get_number(probe, "memory_node");
-    bool ok = (isnan(node) || placement_bind_memory(placement, (int)node, err)) &&
-              os_process_create(&argv, &(struct words){0}, output_fd, -1, &process, err);
-    if (!isnan(node))
-        placement_bind_memory(placement, -1, &ignored);
+    bool ok = placement_create_process(placement, isnan(node) ? -1 : (int)node, &argv,
+                                       &(struct words){0}, output_fd, -1, &process, err);
     if (ok) {
         os_process_start(&process);
         os_wait(&waited, 1, process.started_ns + LONGEST_KERNEL_NS);
@@ -80,10 +77,19 @@ static void add_value(json_t *probe, const json_t *repetitions)
     free(logs);
 }
 
+static bool has_kernels(struct error *why_not)
+{
+    char *program = files_shipped("tare-kernel");
+    bool found = access(program, X_OK) == 0;
+    free(program);
+    return found ||
+           error_set(why_not, "this tare was built without Google Benchmark, or not for Linux");
+}
+
 static void measure_probe(const struct placement *placement, json_t *probe)
 {
     struct error err;
-    int output_fd = os_memory_file(&err);
+    int output_fd = has_kernels(&err) ? os_memory_file(&err) : -1;
     bool ran = output_fd >= 0 && run_kernel(placement, probe, output_fd, &err);
     char *last_line = ran ? files_tail(output_fd, 1) : NULL;
     json_t *repetitions = ran ? json_loads(last_line, 0, NULL) : NULL;

@@ -1,6 +1,8 @@
 #include "measure/launch.h"
 
 #include <fcntl.h>
+#include <math.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -12,11 +14,13 @@
 #include "base/ports.h"
 #include "base/units.h"
 #include "jvm/flags.h"
+#include "jvm/leftovers.h"
 #include "measure/accuracy.h"
 #include "measure/driver.h"
 #include "measure/flame.h"
 
 #define LAST_OUTPUT_LINES 20
+#define NO_CPU_CLOCK "this system has no CPU clock for a JVM that runs"
 #define EXIT_AFTER_SIGTERM (128 + SIGTERM)
 
 static void add_program(struct launch *launch, enum program program)
@@ -41,7 +45,7 @@ static void add_program(struct launch *launch, enum program program)
 
 char *launch_fill(const struct launch *launch, const char *text)
 {
-    char *plain_folder = os_descriptor_path(launch->folder_fd);
+    char *plain_folder = os_plain_path(launch->folder_fd, launch->folder);
     char *port = launch->port ? text_format("%d", launch->port) : text_copy(PORT_PLACEHOLDER);
     char *with_port = flags_fill(text, PORT_PLACEHOLDER, port);
     char *with_both = flags_fill(with_port, PLAIN_FOLDER_PLACEHOLDER, plain_folder);
@@ -112,7 +116,7 @@ static struct subject subject_of(const struct launch *launch)
         .to_epoch_ns = launch->closed.epoch_ns,
         .seconds = (double)(launch->closed.wall_ns - launch->opened.wall_ns) / NS_PER_SECOND,
         .operations = mark_operations(launch->opened, launch->closed),
-        .cpu_seconds = (double)(launch->closed.cpu_ns - launch->opened.cpu_ns) / NS_PER_SECOND,
+        .cpu_seconds = mark_cpu_seconds(launch->opened, launch->closed),
         .lifetime_context_switches = launch->process.usage.context_switches,
     };
 }
@@ -123,21 +127,6 @@ static const struct driver *driver_for(const struct comparison_plan *plan)
     if (!workload->command.count)
         return workload->load.count ? &service_driver : &page_driver;
     return workload->iterations ? &printed_driver : workload->load.count ? &server_driver : NULL;
-}
-
-/* No call sets another process's memory policy, but a child inherits it. */
-static bool create_process(struct launch *launch, const struct trial *trial, int output_fd,
-                           struct error *err)
-{
-    int node = trial->seating.memory_node;
-    bool ok = (node < 0 || placement_bind_memory(trial->placement, node, err)) &&
-              os_process_create(&launch->argv, jdk_option_variables(), output_fd,
-                                launch->page ? progress_page_fd(launch->page) : -1,
-                                &launch->process, err);
-    struct error ignored;
-    if (node >= 0)
-        placement_bind_memory(trial->placement, -1, &ignored);
-    return ok;
 }
 
 bool launch_create(struct launch *launch, const struct trial *trial, enum side side,
@@ -161,8 +150,11 @@ bool launch_create(struct launch *launch, const struct trial *trial, enum side s
     int output_fd = open(launch->output_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (output_fd < 0)
         return error_set(err, "cannot write %s: %m", launch->output_path);
-    bool ok =
-        (!driver || driver->prepare(launch, err)) && create_process(launch, trial, output_fd, err);
+    bool ok = (!driver || driver->prepare(launch, err)) &&
+              placement_create_process(trial->placement, trial->seating.memory_node, &launch->argv,
+                                       jdk_option_variables(), output_fd,
+                                       launch->page ? progress_page_fd(launch->page) : -1,
+                                       &launch->process, err);
     close(output_fd);
     if (ok) {
         struct subject subject = subject_of(launch);
@@ -173,8 +165,8 @@ bool launch_create(struct launch *launch, const struct trial *trial, enum side s
 
 void launch_release(struct launch *launch)
 {
-    os_process_reap(&launch->helper);
-    os_process_reap(&launch->process);
+    leftovers_reap(&launch->helper);
+    leftovers_reap(&launch->process);
     const struct driver *driver = launch->plan ? driver_for(launch->plan) : NULL;
     if (driver && driver->release)
         driver->release(launch);
@@ -216,14 +208,15 @@ bool launch_blame(struct launch *launch, struct error *err)
 
 bool launch_check_exit(struct launch *launch, struct error *err)
 {
-    os_process_reap(&launch->process);
+    leftovers_reap(&launch->process);
     int status = launch->process.status;
     if (launch->stopped_ns && !launch->page && WIFEXITED(status) &&
         WEXITSTATUS(status) == EXIT_AFTER_SIGTERM)
         return true;
     if (WIFSIGNALED(status))
-        error_set(err, "it was ended by signal %d (%s)", WTERMSIG(status),
-                  strsignal(WTERMSIG(status)));
+        error_set(err, "it was ended by signal %d (%s)%s", WTERMSIG(status),
+                  strsignal(WTERMSIG(status)),
+                  WTERMSIG(status) == SIGKILL ? "; if nobody sent that, memory ran out" : "");
     else if (WEXITSTATUS(status))
         error_set(err, "it exited with code %d", WEXITSTATUS(status));
     return status == 0 || launch_blame(launch, err);
@@ -231,13 +224,11 @@ bool launch_check_exit(struct launch *launch, struct error *err)
 
 json_t *launch_describe_failure(const struct launch *launch, const char *reason)
 {
-    int fd = open(launch->output_path, O_RDONLY | O_CLOEXEC);
-    char *output = fd >= 0 ? files_tail(fd, LAST_OUTPUT_LINES) : text_copy("");
-    if (fd >= 0)
-        close(fd);
+    char *output = files_tail_of(launch->output_path, LAST_OUTPUT_LINES);
     return json_pack("{so so so so}", "reason", document_text(reason), "command",
                      document_take_text(words_quote(&launch->argv)), "last_output",
-                     document_take_text(output), "folder", document_text(launch->folder));
+                     document_take_text(output ? output : text_copy("")), "folder",
+                     document_text(launch->folder));
 }
 
 static void add_own_readings(const struct launch *launch, const struct subject *subject,
@@ -251,6 +242,10 @@ static void add_own_readings(const struct launch *launch, const struct subject *
                 mark_cpu_seconds_per_operation(launch->opened, launch->closed));
     reading_set(record, "utilisation",
                 subject->cpu_seconds / subject->seconds / launch->plan->cores);
+    if (isnan(subject->cpu_seconds)) {
+        reading_unavailable(record, "cpu_seconds_per_operation", NO_CPU_CLOCK);
+        reading_unavailable(record, "utilisation", NO_CPU_CLOCK);
+    }
     reading_set(record, "peak_rss_bytes", (double)process->usage.peak_rss_bytes);
     if (!launch->driver)
         return;

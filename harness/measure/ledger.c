@@ -56,6 +56,16 @@ bool ledger_adopt(json_t *result, const json_t *part, bool with_invalid, struct 
     return true;
 }
 
+void ledger_note_machine(const json_t *result, const json_t *measured_in)
+{
+    json_t *entry;
+    size_t place;
+    json_array_foreach (json_object_get(result, "comparisons"), place, entry)
+        if (!json_object_get(entry, "machine_kind"))
+            json_object_set(entry, "machine_kind",
+                            json_object_get(json_object_get(measured_in, "machine"), "kind"));
+}
+
 bool ledger_merge(json_t *result, const json_t *part, struct error *err)
 {
     if (!json_object_get(result, "parts")) {
@@ -63,11 +73,7 @@ bool ledger_merge(json_t *result, const json_t *part, struct error *err)
         json_object_set(result, "machine", json_object_get(part, "machine"));
     }
     const json_t *machine = json_object_get(part, "machine");
-    json_t *entry;
-    size_t place;
-    json_array_foreach (json_object_get(part, "comparisons"), place, entry)
-        if (!json_object_get(entry, "machine_kind"))
-            json_object_set(entry, "machine_kind", json_object_get(machine, "kind"));
+    ledger_note_machine(part, part);
     json_array_append_new(json_object_get(result, "parts"),
                           json_pack("{sO? sO? sO? sO?}", "folder", json_object_get(part, "folder"),
                                     "host", json_object_get(machine, "host"), "shard",

@@ -21,6 +21,8 @@ void ledger_put(json_t *result, enum ledger_list list, size_t index, json_t *ent
 bool ledger_adopt(json_t *result, const json_t *part, bool with_invalid, struct error *err);
 /* The same for a part that was measured elsewhere, whose machine and time it also notes. */
 bool ledger_merge(json_t *result, const json_t *part, struct error *err);
+/* Gives that run's kind of machine to each comparison that has none. */
+void ledger_note_machine(const json_t *result, const json_t *measured_in);
 size_t ledger_count(const json_t *result);
 
 /* Adds what follows from all the comparisons together. */

@@ -1,5 +1,7 @@
 #include "measure/mark.h"
 
+#include <math.h>
+
 #include "base/units.h"
 
 double mark_operations(struct mark from, struct mark to)
@@ -18,10 +20,15 @@ double mark_seconds_per_operation(struct mark from, struct mark to)
     return (double)(to.wall_ns - from.wall_ns) / NS_PER_SECOND / mark_operations(from, to);
 }
 
+double mark_cpu_seconds(struct mark from, struct mark to)
+{
+    return to.cpu_ns < 0 ? NAN : (double)(to.cpu_ns - from.cpu_ns) / NS_PER_SECOND;
+}
+
 double mark_cpu_seconds_per_operation(struct mark from, struct mark to)
 {
-    if (to.steps.wall_ns)
+    if (to.steps.wall_ns && to.cpu_ns >= 0)
         return (double)(to.steps.cpu_ns - from.steps.cpu_ns) / NS_PER_SECOND /
                (to.steps.operations - from.steps.operations);
-    return (double)(to.cpu_ns - from.cpu_ns) / NS_PER_SECOND / mark_operations(from, to);
+    return mark_cpu_seconds(from, to) / mark_operations(from, to);
 }

@@ -21,3 +21,5 @@ double mark_seconds_per_operation(struct mark from, struct mark to);
 double mark_cpu_seconds_per_operation(struct mark from, struct mark to);
 /* Where whole steps do not line up with the marks, this follows from their rate. */
 double mark_operations(struct mark from, struct mark to);
+/* NaN where the system has no such clock. */
+double mark_cpu_seconds(struct mark from, struct mark to);

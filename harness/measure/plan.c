@@ -164,6 +164,23 @@ static void require_core_for_load(struct comparison_plan *plan, const struct pla
         plan->skip_reason = text_format("%s needs a spare core for its load", plan->workload.name);
 }
 
+static bool resolve_unpinned(struct comparison_plan *plan, const struct placement *placement,
+                             struct error *err)
+{
+    int all = placement_cpu_count(placement);
+    if ((plan->cores && plan->cores != all) || plan->schedule == SCHEDULE_DUET || plan->lanes > 1 ||
+        strcmp(policy_name(plan->policy), "auto") != 0)
+        return error_input(err, "only Linux can pin a JVM; leave out cores, placement, "
+                                "side-by-side and the duet");
+    plan->cores = all;
+    plan->schedule = SCHEDULE_SEQUENTIAL;
+    plan->schedule_reason = text_copy("this system cannot pin a JVM");
+    if (plan_judges_cpu(plan) && !plan->skip_reason)
+        plan->skip_reason = text_format("%s is judged on CPU time, which this system does not show",
+                                        plan->workload.name);
+    return true;
+}
+
 static bool resolve(struct comparison_plan *plan, struct jdks *jdks,
                     const struct placement *placement, struct error *err)
 {
@@ -171,8 +188,11 @@ static bool resolve(struct comparison_plan *plan, struct jdks *jdks,
         return error_input(err, "a profiler's threads can be moved only before a window, and a "
                                 "command is timed from its start; change the placement");
     plan->jdk = jdks_find(jdks, plan->wanted_jdk, err);
-    if (!plan->jdk || !resolve_gc(plan, err) || !resolve_cores(plan, placement, err) ||
-        !resolve_schedule(plan, placement, err))
+    if (!plan->jdk || !resolve_gc(plan, err))
+        return false;
+    if (os_sees_threads
+            ? !resolve_cores(plan, placement, err) || !resolve_schedule(plan, placement, err)
+            : !resolve_unpinned(plan, placement, err))
         return false;
     require_core_for_load(plan, placement);
     return true;

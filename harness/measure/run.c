@@ -14,6 +14,7 @@
 #include "measure/ledger.h"
 #include "measure/outcome.h"
 #include "measure/run_folder.h"
+#include "measure/shelf.h"
 
 struct run {
     struct run_folder folder;
@@ -21,7 +22,8 @@ struct run {
     const struct run_listener *listener;
     const struct placement *placement;
     json_t *result;
-    size_t current; /* the place in the plan of what is running */
+    struct shelf *shelf; /* NULL while the result holds every entry itself */
+    size_t current;      /* the place in the plan of what is running */
     int64_t began_ns, saved_ns;
     struct cpu_ticks ticks_before;
 };
@@ -47,7 +49,8 @@ static bool save(struct run *run, struct error *err)
     if (!run->options->measures_elsewhere)
         json_object_set_new(json_object_get(json_object_get(run->result, "machine"), "facts"),
                             "steal_share", facts_steal_share("", run->ticks_before));
-    bool saved = files_replace_json(run->folder.result_path, run->result, err);
+    bool saved = run->shelf ? shelf_save(run->shelf, run->result, run->folder.result_path, err)
+                            : files_replace_json(run->folder.result_path, run->result, err);
     run->saved_ns = os_monotonic_ns();
     return saved;
 }
@@ -67,7 +70,7 @@ static bool update(void *context, json_t *entry, struct error *err)
     bool saved = save(run, err);
     if (has_begun)
         run->listener->update(run->listener->context, entry);
-    return saved;
+    return saved && run_folder_check_room(&run->folder, err);
 }
 
 /* Frees the name. */
@@ -96,6 +99,7 @@ static bool measure_one(struct run *run, const struct comparison_plan *plan, str
                                       plan->profilers[SIDE_PROFILED].name));
     bool ok = comparison_measure(plan, run->placement, folder, (uint64_t)os_epoch_ns(),
                                  &(struct comparison_listener){run, tick, update}, err);
+    shelf_put_away(run->shelf, run->result, run->current);
     free(folder);
     return ok;
 }
@@ -109,7 +113,8 @@ static bool test_one(struct run *run, const struct run_test *test, struct error 
         return false;
     ledger_put(run->result, LEDGER_TESTS, run->current, entry);
     /* Thousands of quick tests would otherwise spend their time rewriting the result. */
-    bool saved = os_monotonic_ns() - run->saved_ns < NS_PER_SECOND / 10 || save(run, err);
+    bool saved = os_monotonic_ns() - run->saved_ns < NS_PER_SECOND / 10 ||
+                 (save(run, err) && run_folder_check_room(&run->folder, err));
     run->listener->test_done(run->listener->context, entry);
     json_decref(entry);
     return saved;
@@ -136,6 +141,11 @@ bool run_has_turn(const struct run_options *options, size_t index)
     return !options->shard_count || index % options->shard_count == options->shard - 1;
 }
 
+bool run_test_is_next(const struct run_tests *tests, size_t tested, size_t measured)
+{
+    return tested < tests->count && tests->items[tested].comparisons_before == measured;
+}
+
 static bool take_turns(struct run *run, const struct plan *plan, const struct run_tests *tests,
                        struct error *err)
 {
@@ -145,7 +155,7 @@ static bool take_turns(struct run *run, const struct plan *plan, const struct ru
     run->listener->begin(run->listener->context, turns);
     bool ok = true;
     for (; ok && !os_interrupted() && run->current < plan->count + tests->count; run->current++) {
-        bool is_test = tested < tests->count && tests->items[tested].comparisons_before == measured;
+        bool is_test = run_test_is_next(tests, tested, measured);
         if (run_has_turn(run->options, run->current) && !replay(run))
             ok = run->options->measures_elsewhere
                      ? error_set(err, "no part holds entry %zu", run->current + 1)
@@ -164,7 +174,16 @@ static bool measure_all(struct run *run, const struct plan *plan, const struct r
     bool ok = save(run, err) && (!options->before || options->before(options->context, run->result,
                                                                      run->placement, err));
     os_prefer_prompt_wakeups();
-    ok = ok && take_turns(run, plan, tests, err);
+    ok = ok && (run->shelf = shelf_create(run->folder.path, err)) &&
+         take_turns(run, plan, tests, err);
+    bool is_whole = !run->shelf || shelf_bring_back(run->shelf, run->result, err);
+    shelf_destroy(run->shelf);
+    run->shelf = NULL;
+    if (!is_whole) {
+        json_decref(run->result);
+        run->result = NULL;
+        return false;
+    }
     if (options->after)
         options->after(run->result);
     ledger_close(run->result);
@@ -200,12 +219,7 @@ static bool take_up(struct run *run, struct error *err)
         struct error cause = *err;
         error_input(err, "cannot resume: %s; restore them, or drop --resume", cause.message);
     }
-    json_t *entry;
-    size_t place;
-    json_array_foreach (json_object_get(run->result, "comparisons"), place, entry)
-        if (!json_object_get(entry, "machine_kind"))
-            json_object_set(entry, "machine_kind",
-                            json_object_get(json_object_get(earlier, "machine"), "kind"));
+    ledger_note_machine(run->result, earlier);
     json_object_set(run->result, "id", json_object_get(earlier, "id"));
     json_object_set(run->result, "started", json_object_get(earlier, "started"));
     json_object_update_missing(json_object_get(run->result, "labels"),

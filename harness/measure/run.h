@@ -46,6 +46,8 @@ struct run_options {
 
 /* Whether the comparison or test at this place in the plan is this shard's. */
 bool run_has_turn(const struct run_options *options, size_t index);
+/* After so many tests and comparisons. */
+bool run_test_is_next(const struct run_tests *tests, size_t tested, size_t measured);
 bool run_resolve(struct plan *plan, const struct run_tests *tests,
                  const struct placement *placement, struct error *err);
 

@@ -6,11 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/statvfs.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/files.h"
 #include "base/memory.h"
+#include "base/units.h"
+
+#define SPARE_BYTES (2 << 20)
+/* Its next version, the shelf's copy, and the report. */
+#define SPARE_RESULTS 3
 
 /* STEM + SUFFIX if nothing has that name, else STEM-2 + SUFFIX and so on. */
 static char *unused_name(const char *stem, const char *suffix)
@@ -52,6 +58,20 @@ static bool claim(struct run_folder *folder, const char *path, struct error *err
 bool run_folder_has_result(const struct run_folder *folder)
 {
     return access(folder->result_path, F_OK) == 0;
+}
+
+bool run_folder_check_room(const struct run_folder *folder, struct error *err)
+{
+    struct statvfs disk;
+    /* A file system that keeps no count, as some over a network, says that it has no blocks. */
+    if (statvfs(folder->path, &disk) != 0 || !disk.f_blocks)
+        return true;
+    double free_bytes = (double)(geteuid() ? disk.f_bavail : disk.f_bfree) * (double)disk.f_frsize;
+    return free_bytes >= SPARE_BYTES + SPARE_RESULTS * files_size_bytes(folder->result_path) ||
+           error_set(err,
+                     "the disk of %s is nearly full, with %s left, and what was measured is "
+                     "saved; free some space, or choose another folder with --out",
+                     folder->path, units_bytes(free_bytes).text);
 }
 
 bool run_folder_keep_result(const struct run_folder *folder, bool also_in_place, struct error *err)

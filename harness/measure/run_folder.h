@@ -15,4 +15,6 @@ bool run_folder_open(struct run_folder *folder, const char *wanted, struct error
 bool run_folder_claim(struct run_folder *folder, const char *wanted, struct error *err);
 bool run_folder_keep_result(const struct run_folder *folder, bool also_in_place, struct error *err);
 bool run_folder_has_result(const struct run_folder *folder);
+/* Fails while there is still room to save: a JVM that cannot log would give a wrong figure. */
+bool run_folder_check_room(const struct run_folder *folder, struct error *err);
 void run_folder_release(struct run_folder *folder);

@@ -1,5 +1,6 @@
 #include "measure/stage.h"
 
+#include "base/files.h"
 #include "base/units.h"
 #include "measure/driver.h"
 #include "measure/helper.h"
@@ -91,6 +92,9 @@ bool stage_step(struct stage *stage, const char *phase, int64_t until_ns, struct
         int64_t step_end_ns = os_monotonic_ns() + LONE_STEP_NS;
         wait_until(stage, step_end_ns < until_ns ? step_end_ns : until_ns);
     }
+    for (int i = 0; i < stage->count; i++)
+        if (!files_check_output(stage->launches[i]->output_path, err))
+            return launch_blame(stage->launches[i], err);
     return !os_interrupted() || error_set(err, "interrupted");
 }
 

@@ -18,6 +18,7 @@
 #define EARLIEST_REST_SECONDS 1
 /* A compiler that never waits gets half of a core that it shares with a worker. */
 #define BACKLOGGED_JIT_CORES 0.35
+#define UNSEEN_JIT_LENGTHENING 3
 
 struct watch {
     struct warmup_sample *history;
@@ -76,14 +77,16 @@ static void make_room_for_jit(struct launch *launch, const struct watch *watch)
     const struct warmup_sample *last = &watch->history[watch->count - 1], *before = last - 1;
     double jit_cores =
         (last->jit_cpu_seconds - before->jit_cpu_seconds) / (last->seconds - before->seconds);
-    launch->driver->rest(launch, jit_cores > BACKLOGGED_JIT_CORES &&
-                                     last->seconds > EARLIEST_REST_SECONDS);
+    launch->driver->rest(launch,
+                         jit_cores > BACKLOGGED_JIT_CORES && last->seconds > EARLIEST_REST_SECONDS);
 }
 
 static bool run_until_steady(struct stage *stage, int64_t began_ns, bool *settled,
                              struct error *err)
 {
     const struct timing *timing = &stage->trial->timing;
+    double shortest_seconds =
+        timing->shortest_warmup_seconds * (os_sees_threads ? 1 : UNSEEN_JIT_LENGTHENING);
     struct watch watches[2] = {0};
     bool ok = true;
     for (double next_sample = 0; ok;) {
@@ -98,7 +101,7 @@ static bool run_until_steady(struct stage *stage, int64_t began_ns, bool *settle
                 *settled &= has_settled(watches[i].history, watches[i].count);
                 make_room_for_jit(stage->launches[i], &watches[i]);
             }
-            if (out_of_time || (*settled && seconds >= timing->shortest_warmup_seconds))
+            if (out_of_time || (*settled && seconds >= shortest_seconds))
                 break;
         }
         ok = ok && stage_step_alive(stage, "warming up", INT64_MAX, err);

@@ -5,6 +5,7 @@
 
 #include "base/document.h"
 #include "base/memory.h"
+#include "base/os.h"
 #include "base/units.h"
 #include "measure/pairs.h"
 
@@ -150,6 +151,9 @@ json_t *warnings_about(const struct outcome *outcome, const struct comparison_pl
         json_array_size(outcome->pairs) < FEWEST_PAIRS_TO_STOP_EARLY)
         warn(list, "the time limit allowed only %zu pairs; raise it for a narrower interval",
              json_array_size(outcome->pairs));
+    if (!os_sees_threads)
+        warn(list, "this system cannot pin a JVM or see its compiler, so what a profiler does on a "
+                   "spare core is not in the figure, and only the rate ended the warm-up");
     if (plan_times_whole_process(plan)) {
         check_fixed_cost(list, outcome);
         return list;

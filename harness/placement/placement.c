@@ -1,7 +1,5 @@
 #include "placement/placement.h"
 
-#include <errno.h>
-#include <hwloc/linux.h>
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -100,50 +98,6 @@ bool placement_require_real(const struct placement *placement, struct error *err
                           "HWLOC_XMLFILE, HWLOC_SYNTHETIC and HWLOC_THISSYSTEM");
 }
 
-bool placement_is_bound(const struct placement *placement, pid_t pid, hwloc_const_bitmap_t set)
-{
-    hwloc_bitmap_t actual = hwloc_bitmap_alloc();
-    bool bound =
-        hwloc_get_proc_cpubind(placement->topology, pid, actual, HWLOC_CPUBIND_STRICT) == 0 &&
-        hwloc_bitmap_isequal(actual, set);
-    hwloc_bitmap_free(actual);
-    return bound;
-}
-
-bool placement_bind_process(const struct placement *placement, pid_t pid, hwloc_const_bitmap_t set,
-                            struct error *err)
-{
-    bool accepted = hwloc_set_proc_cpubind(placement->topology, pid, set, 0) == 0;
-    if (accepted && placement_is_bound(placement, pid, set))
-        return true;
-    char cpus[256];
-    hwloc_bitmap_list_snprintf(cpus, sizeof cpus, set);
-    if (!accepted)
-        return error_set(err, "cannot pin process %d to CPUs %s: %m", pid, cpus);
-    return error_set(err,
-                     "process %d was pinned to CPUs %s but reads back otherwise; does something "
-                     "else set its affinity?",
-                     pid, cpus);
-}
-
-bool placement_move_thread(const struct placement *placement, pid_t thread,
-                           hwloc_const_bitmap_t set)
-{
-    return hwloc_linux_set_tid_cpubind(placement->topology, thread, set) == 0;
-}
-
-bool placement_bind_thread(const struct placement *placement, pid_t thread,
-                           hwloc_const_bitmap_t set, struct error *err)
-{
-    hwloc_bitmap_t actual = hwloc_bitmap_alloc();
-    bool answered = placement_move_thread(placement, thread, set) &&
-                    hwloc_linux_get_tid_cpubind(placement->topology, thread, actual) == 0;
-    bool ok = answered ? hwloc_bitmap_isequal(actual, set) : errno == ESRCH;
-    hwloc_bitmap_free(actual);
-    return ok ||
-           error_set(err, "cannot pin thread %d; does something else set its affinity?", thread);
-}
-
 bool placement_bind_memory(const struct placement *placement, int node, struct error *err)
 {
     hwloc_topology_t topology = placement->topology;
@@ -164,5 +118,16 @@ bool placement_bind_memory(const struct placement *placement, int node, struct e
                   "cannot bind memory to NUMA node %d: %m; a container must allow set_mempolicy",
                   node);
     hwloc_bitmap_free(nodes);
+    return ok;
+}
+
+bool placement_create_process(const struct placement *placement, int node, const struct words *argv,
+                              const struct words *unset, int output_fd, int shared_fd,
+                              struct os_process *out, struct error *err)
+{
+    bool ok = (node < 0 || placement_bind_memory(placement, node, err)) &&
+              os_process_create(argv, unset, output_fd, shared_fd, out, err);
+    if (node >= 0)
+        placement_bind_memory(placement, -1, &(struct error){0});
     return ok;
 }

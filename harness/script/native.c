@@ -1,6 +1,5 @@
 #include "script/native.h"
 
-#include <fcntl.h>
 #include <lauxlib.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -13,6 +12,7 @@
 #include "collectors/counters.h"
 #include "jvm/flags.h"
 #include "placement/seating.h"
+#include "script/limits.h"
 #include "script/values.h"
 
 static int parse(lua_State *lua)
@@ -98,7 +98,7 @@ static int scratch_folder(lua_State *lua)
 {
     static const luaL_Reg methods[] = {{"__gc", remove_scratch_folder}, {NULL, NULL}};
     os_watch_interrupts(); /* or Ctrl-C would leave it behind */
-    const char *parent = getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp";
+    const char *parent = files_temporary_folder();
     char *path = values_new_object(lua, "tare.scratch", PATH_MAX, methods);
     luaL_ref(lua, LUA_REGISTRYINDEX);
     snprintf(path, PATH_MAX, "%s/tare-XXXXXX", parent);
@@ -157,12 +157,22 @@ static int quote(lua_State *lua)
 static int tail(lua_State *lua)
 {
     int lines = (int)luaL_checkinteger(lua, 2);
-    int fd = open(luaL_checkstring(lua, 1), O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return 0;
-    char *text = files_tail(fd, lines);
-    close(fd);
-    return values_give_text(lua, text);
+    return values_give_text(lua, files_tail_of(luaL_checkstring(lua, 1), lines));
+}
+
+static int check_output(lua_State *lua)
+{
+    struct error err;
+    if (!files_check_output(luaL_checkstring(lua, 1), &err))
+        return values_give_failure(lua, &err);
+    lua_pushboolean(lua, true);
+    return 1;
+}
+
+static int allow_seconds(lua_State *lua)
+{
+    limits_allow_seconds(lua, luaL_checknumber(lua, 1));
+    return 0;
 }
 
 static int format(lua_State *lua)
@@ -200,6 +210,8 @@ int native_open(lua_State *lua)
         {"machine", machine},
         {"quote", quote},
         {"tail", tail},
+        {"check_output", check_output},
+        {"allow_seconds", allow_seconds},
         {"array", array},
         {"format", format},
         {NULL, NULL},

@@ -10,20 +10,26 @@
 #include "base/os.h"
 #include "base/units.h"
 #include "jvm/jdk.h"
+#include "jvm/leftovers.h"
+#include "script/limits.h"
 #include "script/native.h"
 #include "script/values.h"
 
 #define PROCESS "tare.process"
 #define LONGEST_WAIT_SECONDS 1e9
+#define USUAL_START_NS (2 * NS_PER_SECOND)
 
 static struct os_process *check_process(lua_State *lua)
 {
     return luaL_checkudata(lua, 1, PROCESS);
 }
 
-static int64_t check_deadline_ns(lua_State *lua, int index)
+/* Gives its deadline. */
+static int64_t begin_wait(lua_State *lua, int index)
 {
     double seconds = fmin(fmax(luaL_checknumber(lua, index), 0), LONGEST_WAIT_SECONDS);
+    if (seconds > 0)
+        limits_note_wait(lua);
     return os_monotonic_ns() + (int64_t)(seconds * NS_PER_SECOND);
 }
 
@@ -37,11 +43,11 @@ static int await_exit(lua_State *lua)
 {
     struct os_process *process = check_process(lua);
     if (os_process_exists(process)) {
-        os_wait(&process, 1, check_deadline_ns(lua, 2));
+        os_wait(&process, 1, begin_wait(lua, 2));
         values_raise_if_interrupted(lua);
         if (!process->exited_ns)
             return 0;
-        os_process_reap(process);
+        leftovers_reap(process);
     }
     bool signalled = WIFSIGNALED(process->status);
     lua_newtable(lua);
@@ -75,17 +81,18 @@ static int terminate(lua_State *lua)
 
 static int reap(lua_State *lua)
 {
-    os_process_reap(check_process(lua));
+    leftovers_reap(check_process(lua));
     return 0;
 }
 
-static int has_thread(lua_State *lua)
+/* A JVM does once this thread runs. Where threads cannot be seen, its age must tell. */
+static int handles_signals(lua_State *lua)
 {
     const struct os_process *process = check_process(lua);
-    const char *wanted = luaL_checkstring(lua, 2);
+    const char *wanted = "Signal Dispatcher";
     pid_t *threads = NULL;
     size_t count = os_process_exists(process) ? os_list_threads(process->pid, &threads) : 0;
-    bool found = false;
+    bool found = !os_sees_threads && os_monotonic_ns() - process->started_ns > USUAL_START_NS;
     char name[OS_THREAD_NAME_SIZE];
     for (size_t i = 0; i < count && !found; i++)
         found = os_thread_name(process->pid, threads[i], name) &&
@@ -99,7 +106,7 @@ static int has_thread(lua_State *lua)
 static bool create_in(const char *folder, const struct words *argv, int output_fd,
                       struct os_process *process, struct error *err)
 {
-    int own_folder_fd = open(".", O_PATH | O_CLOEXEC);
+    int own_folder_fd = open(".", TARE_OPEN_TO_ENTER | O_CLOEXEC);
     bool ok =
         (own_folder_fd >= 0 && chdir(folder) == 0) || error_set(err, "cannot enter %s: %m", folder);
     ok = ok && os_process_create(argv, jdk_option_variables(), output_fd, -1, process, err);
@@ -120,7 +127,7 @@ static int spawn(lua_State *lua)
         {"close_input", close_input},
         {"terminate", terminate},
         {"kill", reap},
-        {"has_thread", has_thread},
+        {"handles_signals", handles_signals},
         {"__gc", reap},
         {NULL, NULL},
     };
@@ -151,7 +158,7 @@ static int now(lua_State *lua)
 
 static int pause_for(lua_State *lua)
 {
-    os_wait(NULL, 0, check_deadline_ns(lua, 1));
+    os_wait(NULL, 0, begin_wait(lua, 1));
     values_raise_if_interrupted(lua);
     return 0;
 }

@@ -3,7 +3,6 @@
 
 #include <lauxlib.h>
 #include <lualib.h>
-#include <malloc.h>
 #include <stdlib.h>
 
 #include "base/document.h"
@@ -11,12 +10,11 @@
 #include "base/memory.h"
 #include "base/os.h"
 #include "base/units.h"
+#include "script/limits.h"
 #include "script/native.h"
 #include "script/plan_reader.h"
 #include "script/values.h"
 
-/* Some tens of milliseconds: an endless loop ends promptly, and tidying up is seldom cut short. */
-#define INSTRUCTIONS_BETWEEN_CHECKS 10000000
 #define SHORTEST_TEST_WITH_GARBAGE_SECONDS 0.01
 #define LOADER "tare.loader"
 
@@ -89,17 +87,13 @@ static void take_error(lua_State *lua, struct error *err)
             code = (enum exit_code)lua_tointeger(lua, -1);
         lua_getfield(lua, -2, "message");
     }
-    error_write(err, code, "%s", lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "a Lua error");
-}
-
-static void check_interrupt(lua_State *lua, lua_Debug *unused)
-{
-    values_raise_if_interrupted(lua);
+    error_write(err, code, "%s",
+                lua_isstring(lua, -1) ? limits_explain(lua_tostring(lua, -1)) : "a Lua error");
 }
 
 static json_t *call_in(lua_State *lua, struct call call, struct error *err)
 {
-    lua_sethook(lua, check_interrupt, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_CHECKS);
+    limits_begin_call(lua);
     lua_pushcfunction(lua, call_protected);
     lua_pushlightuserdata(lua, &call);
     if (lua_pcall(lua, 1, 0, 0) != LUA_OK)
@@ -110,9 +104,9 @@ static json_t *call_in(lua_State *lua, struct call call, struct error *err)
 
 static json_t *call_once(struct call call, struct error *err)
 {
-    lua_State *lua = luaL_newstate();
+    lua_State *lua = limits_open_state();
     json_t *result = call_in(lua, call, err);
-    lua_close(lua);
+    limits_close_state(lua);
     return result;
 }
 
@@ -133,7 +127,7 @@ static double count_evidence(const struct proof_plan *proof, const char *path,
 
 static void close_script(void *lua)
 {
-    lua_close(lua);
+    limits_close_state(lua);
 }
 
 /* The plan owns the state from here on. */
@@ -152,7 +146,7 @@ static json_t *load_into(struct plan *plan, lua_State *lua, struct call call, st
 bool script_load_options(const struct script_setting *settings, struct plan *plan,
                          struct error *err)
 {
-    json_t *asked = load_into(plan, luaL_newstate(),
+    json_t *asked = load_into(plan, limits_open_state(),
                               (struct call){LOADER, "load_options", .settings = settings}, err);
     bool loaded = asked != NULL;
     json_decref(asked);
@@ -167,10 +161,13 @@ static json_t *run_test(const struct run_test *test, const char *folder, struct 
                                           .text_rule = TEXT_AS_UTF8},
                             err);
     json_decref(number);
+    if (document_get_text(entry, "reason"))
+        json_object_set_new(entry, "reason",
+                            document_text(limits_explain(document_get_text(entry, "reason"))));
     /* A JVM's peak RSS is never below tare's own size at the time of its launch. */
     if (document_get_number(entry, "seconds") > SHORTEST_TEST_WITH_GARBAGE_SECONDS) {
         lua_gc(test->scenario, LUA_GCCOLLECT);
-        malloc_trim(0);
+        os_return_free_memory();
     }
     return entry;
 }
@@ -195,7 +192,7 @@ static void add_tests(lua_State *lua, const json_t *list, size_t comparisons_bef
 bool script_load_scenario(const char *path, const struct script_setting *settings,
                           struct plan *plan, struct run_tests *tests, struct error *err)
 {
-    lua_State *lua = luaL_newstate();
+    lua_State *lua = limits_open_state();
     size_t comparisons_before = plan->count;
     json_t *asked = load_into(
         plan, lua, (struct call){LOADER, "load_scenario", .text = path, .settings = settings}, err);
@@ -224,4 +221,15 @@ json_t *script_call(const char *module, const char *function, const json_t *argu
     os_watch_interrupts();
     return call_once(
         (struct call){module, function, .argument = argument, .text_rule = TEXT_AS_UTF8}, err);
+}
+
+bool script_print(const char *module, const char *function, const struct script_setting *settings,
+                  FILE *out, struct error *err)
+{
+    json_t *text = call_once((struct call){module, function, .settings = settings}, err);
+    bool ok = text != NULL;
+    if (ok)
+        fputs(json_string_value(text), out);
+    json_decref(text);
+    return ok;
 }

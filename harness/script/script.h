@@ -29,3 +29,7 @@ json_t *script_list(const char *kind, struct error *err);
  * is a table with a `code`. */
 json_t *script_call(const char *module, const char *function, const json_t *argument,
                     struct error *err);
+/* Prints the text that such a function gives. Its argument is the settings, unless they are NULL.
+ */
+bool script_print(const char *module, const char *function, const struct script_setting *settings,
+                  FILE *out, struct error *err);

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "stats/interval.h"
 #include "stats/student.h"
 
 #define NORMAL_QUANTILE 1.96
@@ -37,12 +38,6 @@ struct series {
     double threshold;
 };
 
-static int compare_numbers(const void *left, const void *right)
-{
-    return (*(const double *)left > *(const double *)right) -
-           (*(const double *)left < *(const double *)right);
-}
-
 /* How far successive nights differ, over what their intervals allow, leaving out steps and spikes.
  */
 static double excess_ratio(const struct series *series, double *freedom)
@@ -52,7 +47,7 @@ static double excess_ratio(const struct series *series, double *freedom)
     for (size_t i = 0; i < count; i++)
         squares[i] = pow(series->values[i + 1] - series->values[i], 2) /
                      (series->variances[i] + series->variances[i + 1]);
-    qsort(squares, count, sizeof *squares, compare_numbers);
+    sort_numbers(squares, count);
     double usual = count > 2 ? fmax(1, squares[(count - 1) / 2] / MEDIAN_OF_A_SQUARE) : 1;
     while (kept + 1 < count && squares[kept] <= OUTLYING_ERRORS * OUTLYING_ERRORS * usual)
         sum += squares[kept++];
@@ -64,7 +59,7 @@ static double excess_ratio(const struct series *series, double *freedom)
 static double median_of(const double *values, size_t count)
 {
     double *sorted = memcpy(memory_new(count, sizeof *sorted), values, count * sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, compare_numbers);
+    sort_numbers(sorted, count);
     double median = sorted[count / 2];
     free(sorted);
     return median;

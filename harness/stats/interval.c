@@ -1,12 +1,24 @@
 #include "stats/interval.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/document.h"
 #include "stats/student.h"
 
 /* A few values understate their source's skew. */
 #define SKEW_ALLOWANCE 1.5
+
+static int compare_numbers(const void *left, const void *right)
+{
+    return (*(const double *)left > *(const double *)right) -
+           (*(const double *)left < *(const double *)right);
+}
+
+void sort_numbers(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, compare_numbers);
+}
 
 double mean_of(const double *values, size_t count)
 {

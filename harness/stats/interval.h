@@ -10,6 +10,7 @@ struct interval {
     double estimate, low, high;
 };
 
+void sort_numbers(double *values, size_t count);
 double mean_of(const double *values, size_t count);
 double deviation_of(const double *values, size_t count);
 

@@ -14,6 +14,7 @@
 /* Divided by the count: each look is another chance to cross the budget by luck. */
 #define EARLY_BUDGET_ALPHA 0.001
 #define LARGE_OVERHEAD_PRECISION 0.1
+#define POWER 0.8
 #define DISAGREEMENT_RATIO 4
 #define SMALLEST_DISAGREEMENT 0.02
 
@@ -97,6 +98,13 @@ double stopping_pairs_needed(double deviation, double precision)
            precision)
         count = floor(count * 1.01) + 1;
     return count;
+}
+
+double stopping_detectable_deviations(double count)
+{
+    double alpha = fmax(alpha_of_look(count), LAST_LOOK_ALPHA);
+    return (student_quantile(count - 1, 1 - alpha / 2) + student_quantile(count - 1, POWER)) /
+           sqrt(count);
 }
 
 bool pairs_disagree(const double *log_ratios, const double *window_errors, size_t count,

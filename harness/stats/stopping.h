@@ -50,6 +50,10 @@ struct assessment assess(const double *log_ratios, size_t count, const struct st
 /* About how many pairs the rule takes to reach a precision, where they scatter by so much. */
 double stopping_pairs_needed(double deviation, double precision);
 
+/* The smallest overhead, in standard deviations of a pair, whose interval over so many pairs
+ * excludes 0 in four runs of five. */
+double stopping_detectable_deviations(double count);
+
 /* Whether launches differ by far more than the noise inside their windows (a standard error for
  * each) explains, and by enough to stand in the way of this precision. */
 bool pairs_disagree(const double *log_ratios, const double *window_errors, size_t count,

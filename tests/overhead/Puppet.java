@@ -29,6 +29,11 @@ public final class Puppet {
             case "spawn":
                 new ProcessBuilder("sh", "-c", "sleep 600; echo", argument).start().waitFor();
                 break;
+            case "flood":
+                while (!System.out.checkError()) {
+                    System.out.write(new byte[1 << 20]);
+                }
+                break;
             case "die":
                 inBackground(Puppet::die);
                 break;

@@ -39,7 +39,7 @@ static void no_work_and_no_history_have_not(void **state)
 {
     assert_false(settles(1, 0, 0));
     assert_false(has_settled(NULL, 0));
-    assert_false(has_settled((struct warmup_sample[]){{0, 0, 0}, {0.2, 20, 0}, {0.4, 40, 0}}, 3));
+    assert_false(has_settled((struct warmup_sample[]){{0, 0, 0}, {0.1, 10, 0}, {0.2, 20, 0}}, 3));
 }
 
 int main(void)

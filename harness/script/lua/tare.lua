@@ -6,13 +6,13 @@ local native = require "tare.native"
 ---@class tare
 local tare = {}
 
----Asks what profilers cost. A list in any field makes a matrix; docs/scenarios.md lists the keys.
----@param request table
+---Asks what profilers cost. A list in any field makes a matrix.
+---@param request tare.Request
 function tare.overhead(request)
   loader.add_request(request)
 end
 
----Launches JVMs and checks what they do; docs/tests.md is the manual.
+---Launches JVMs and checks what they do. It takes options, if any, and then a function of `t`.
 ---@param name string
 ---@param ... table|fun(t: tare.Test) perhaps options, then the test
 function tare.test(name, ...)

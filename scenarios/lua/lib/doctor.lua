@@ -52,18 +52,18 @@ local CHECKS = {
       return names[1] and table.concat(names, ", ") or "none", names[1] ~= nil
     end,
     effect = "Nothing can be measured without one.",
-    fix = "Install a HotSpot JDK from 8 to 25, set JAVA_HOME, or run ci/jdks." },
+    fix = "Install a HotSpot JDK from 8 to 25, or set JAVA_HOME." },
   { name = "profilers",
     judge = function(seen)
       local missing = {}
       for _, entry in ipairs(seen.profilers) do
-        missing[#missing + 1] = (entry.reason or ""):find("ci/build") and entry.name or nil
+        missing[#missing + 1] = (entry.reason or ""):find("this tare") and entry.name or nil
       end
       return missing[1] and "missing: " .. table.concat(missing, ", ")
         or ("%d available"):format(#names_in(seen.profilers, true)), missing[1] == nil
     end,
     effect = "A missing one is skipped in a matrix.",
-    fix = "Run ci/build; tare list profilers gives each reason." },
+    fix = "tare list profilers gives each reason." },
   { name = "counters",
     judge = function(seen)
       local hardware = #names_in(seen.counters, true, "^PAPI")

@@ -17,8 +17,8 @@ function allocator.jemalloc(options, library)
   end
   return {
     name = "jemalloc" .. (options and ":" .. options or ""),
-    unavailable = not path and "jemalloc is not installed; install libjemalloc2 and run ci/build"
-      or nil,
+    unavailable = not path and paths.why_missing("libjemalloc.so.2")
+      or paths.why_missing("libnative_memory.so"),
     -- Without abort_conf, a misspelt option only warns.
     environment = path and {
       "LD_PRELOAD=" .. path,

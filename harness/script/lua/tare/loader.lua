@@ -1,6 +1,7 @@
 -- The entry points for C. Loading a scenario only gathers its comparisons and tests.
 local check = require "tare.check"
 local matrix = require "tare.matrix"
+local native = require "tare.native"
 local request = require "tare.request"
 local source = require "tare.source"
 local test_plan = require "tare.test.plan"
@@ -126,7 +127,7 @@ end
 ---@param settings table<string, any> that replace the scenario's own
 ---@return { comparisons: table[], tests: table[] }
 function loader.load_scenario(path, settings)
-  wanted_names, settings.only = settings.only, nil
+  wanted_names, settings.filter = settings.filter, nil
   with_plain_errors(request.expand, {}, settings, ".")
   overrides, scenario_path = settings, path
   package.path = package.path .. ";" .. source.folder_of(path) .. "/?.lua"
@@ -135,6 +136,9 @@ function loader.load_scenario(path, settings)
     local not_ascii = tostring(why_not):find("<\\%d+>")
     local remedy = not_ascii and "; save the file as UTF-8, with plain quotes and spaces" or ""
     error(why_not .. remedy, 0)
+  end
+  if settings.timeout then
+    native.allow_seconds(assert(native.parse("time", settings.timeout)))
   end
   with_plain_errors(chunk)
   loaded = true

@@ -21,7 +21,7 @@
 ---@field close_input fun(self)
 ---@field terminate fun(self) SIGTERM
 ---@field kill fun(self) SIGKILL, also for its descendants
----@field has_thread fun(self, name: string): boolean
+---@field handles_signals fun(self): boolean whether a JVM has come that far
 
 ---@class tare.Pause
 ---@field name string
@@ -78,6 +78,8 @@
 ---@field machine fun(): table?, string?
 ---@field quote fun(words: string[]): string as a shell reads them
 ---@field tail fun(path: string, lines: integer): string?
+---@field check_output fun(path: string): boolean?, string? fails for a flood
+---@field allow_seconds fun(seconds: number) for a user's code, between two waits
 ---@field array fun(list: table): table the same list, which is now [] in JSON when empty
 ---@field find_jdk fun(wanted: string?): tare.Jdk?, string?, integer?
 ---@field list_jdks fun(): tare.Jdk[]

@@ -4,13 +4,31 @@ local native = require "tare.native"
 
 local paths = {}
 
+---@param path string
+---@param folder string of the scenario
+---@return string? absolute found beside the scenario, or else from the current folder
+function paths.look_for(path, folder)
+  return path:sub(1, 1) ~= "/" and native.find_file(folder .. "/" .. path) or native.find_file(path)
+end
+
 ---@param key string
 ---@param path string
 ---@param folder string of the scenario
----@return string absolute found beside the scenario, or else from the current folder
+---@return string absolute
 function paths.find(key, path, folder)
-  return path:sub(1, 1) ~= "/" and native.find_file(folder .. "/" .. path)
-    or native.find_file(path) or check.fail(key, "%s: cannot read %s; check the path", key, path)
+  return paths.look_for(path, folder)
+    or check.fail(key, "%s: cannot read %s; check the path", key, path)
+end
+
+---@param name string? of a file that ships with tare
+---@return string? reason
+function paths.why_missing(name)
+  if not name or native.find_file(native.shipped(name)) then
+    return nil
+  end
+  return name:find("jemalloc") and "jemalloc is not installed, or this tare was built without it"
+    or ("%s is missing from this tare; only a build for Linux by ci/build has everything")
+      :format(name)
 end
 
 ---@param value any a class path, or a list of them

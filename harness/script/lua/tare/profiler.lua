@@ -5,7 +5,7 @@ local engine = require "tare.engine"
 local evidence = require "tare.evidence"
 local listing = require "tare.profiler_listing"
 local matrix = require "tare.matrix"
-local native = require "tare.native"
+local paths = require "tare.paths"
 local profile_type = require "tare.profile_type"
 local snapshot = require "tare.snapshot"
 
@@ -148,6 +148,7 @@ local function add_named(out, fields, setting)
     if definition then
       local part = definition.define(argument --[[@as string]], setting)
       names[#names + 1] = part.name or definition.name
+      part.unavailable = part.unavailable or paths.why_missing(definition.needs)
       merge(out, part)
     elseif of then
       names[#names + 1] = of.name .. (sampler and ":" .. sampler or "") .. typed:sub(#plain + 1)
@@ -160,6 +161,9 @@ local function add_named(out, fields, setting)
   end
   for _, of in ipairs(engine.ALL) do
     merge(out, asked_of[of] and engine.define(of, asked_of[of], setting) or {})
+    if asked_of[of] and not fields.library then
+      out.unavailable = out.unavailable or paths.why_missing(of.needs)
+    end
   end
   out.name = names[1] and table.concat(names, "+") or listing.fail_on_unknown(fields[1])
   out.adds_something = out.name ~= "none"
@@ -205,8 +209,7 @@ local function setting_of(fields, place)
       return engine.major_of(place.jdk)
     end,
     find = function(path, what)
-      return path:sub(1, 1) ~= "/" and native.find_file(place.folder .. "/" .. path)
-        or native.find_file(path)
+      return paths.look_for(path, place.folder)
         or check.fail(path, "cannot read %s %s; check the path", what, path)
     end,
     attach = fields.attach == true, library = fields.library, options = fields.options,

@@ -3,6 +3,7 @@ local check = require "tare.check"
 local definitions = require "lib.profilers"
 local engine = require "tare.engine"
 local native = require "tare.native"
+local paths = require "tare.paths"
 local profile_type = require "tare.profile_type"
 
 local listing = {}
@@ -39,10 +40,9 @@ end
 function listing.list()
   local list, major = {}, engine.major_of(nil)
   for i, entry in ipairs(entries()) do
-    local path = entry.needs and native.shipped(entry.needs)
     list[i] = {
       name = entry.name, summary = entry.summary,
-      reason = path and not native.find_file(path) and path .. " is missing; run ci/build"
+      reason = paths.why_missing(entry.needs)
         or entry.of and engine.why_unavailable(entry.of, entry.sampler, major),
     }
   end

@@ -4,6 +4,7 @@ local native = require "tare.native"
 local program = {}
 
 local POLL_SECONDS = 0.01
+local FLOOD_CHECK_SECONDS = 0.2
 local READ_BYTES = 1 << 20
 local LAST_OUTPUT_LINES = 20
 
@@ -83,7 +84,18 @@ end
 ---@param seconds number 0 only looks
 ---@return tare.Exit? exit nil if it is still running
 function Program:wait(seconds)
-  return self.process:wait(seconds)
+  local deadline = native.now() + seconds
+  repeat
+    local exit = self.process:wait(math.min(deadline - native.now(), FLOOD_CHECK_SECONDS))
+    if exit then
+      return exit
+    end
+    local is_modest, why_not = native.check_output(self.output_path)
+    if not is_modest then
+      self:give_up(why_not --[[@as string]])
+    end
+  until native.now() >= deadline
+  return nil
 end
 
 ---Asks again and again, and once more after the program has ended.

@@ -49,6 +49,7 @@ local KEYS = { "name", "workloads", "profilers", "jvm", "set", "command", "count
 for _, more in ipairs { AXES, workload.ORIGIN_KEYS, command.KEYS } do
   table.move(more, 1, #more, #KEYS + 1, KEYS)
 end
+request.KEYS = KEYS
 
 ---@param fields table<string, any>
 ---@param key string

@@ -136,7 +136,7 @@ end
 ---@return boolean running
 function Vm:wait_for_signal_handlers(seconds)
   self:wait_until(function()
-    return self.process:has_thread("Signal Dispatcher")
+    return self.process:handles_signals()
   end, math.min(seconds, LONGEST_START_SECONDS))
   return self:wait(0) == nil
 end

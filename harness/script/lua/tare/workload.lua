@@ -4,6 +4,7 @@ local class = require "tare.own.class"
 local jmh = require "tare.own.jmh"
 local matrix = require "tare.matrix"
 local native = require "tare.native"
+local paths = require "tare.paths"
 local shipped = require "lib.workloads"
 
 local workload = {}
@@ -60,14 +61,11 @@ workload.ORIGIN_KEYS = { "class_path", "maven", "benchmark" }
 ---@return string class_path
 ---@return string? why_not
 local function class_path_of(definition)
-  local paths, why_not = {}, nil
+  local jars, why_not = {}, nil
   for i, jar in ipairs { OWN_JAR, table.unpack(definition.jars or {}) } do
-    paths[i] = native.shipped(jar)
-    if not native.find_file(paths[i]) then
-      why_not = ("%s is missing; run ci/build"):format(paths[i])
-    end
+    jars[i], why_not = native.shipped(jar), why_not or paths.why_missing(jar)
   end
-  return table.concat(paths, ":"), why_not
+  return table.concat(jars, ":"), why_not
 end
 
 ---@param key string

@@ -228,7 +228,7 @@ function trial.advance(state)
 
   local places = { jar = native.shipped "workloads.jar", natives = native.shipped "" }
   if not native.find_file(places.jar) then
-    program.give_up(places.jar .. " is missing; build tare with ci/build")
+    program.give_up(places.jar .. " is missing; install or build tare again")
   end
   local began = native.now()
   local folder = ("%s/%s/%d"):format(state.folder, job.folder_name, entry.attempts + 1)

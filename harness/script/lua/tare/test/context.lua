@@ -37,18 +37,20 @@ function context.create(planned, record)
   }, metatable)
 end
 
----@param written table
+---Starts a JVM and gives its `vm`.
+---@param request tare.LaunchRequest
 ---@return tare.Handle
-function Test:launch(written)
+function Test:launch(request)
   local launches = self.record.launches
   local folder = ("%s/jvm-%d"):format(self.record.folder, #launches + 1)
-  local spec = launch.check(written, self.planned, self.jdk, folder)
+  local spec = launch.check(request, self.planned, self.jdk, folder)
   local vm = handle.create(spec, self.planned.timeout)
   launches[#launches + 1] = vm
   handle.await_start(vm)
   return vm
 end
 
+---A path in the test's folder.
 ---@param name string
 ---@return string path in the test's own folder
 function Test:path(name)
@@ -56,11 +58,13 @@ function Test:path(name)
   return (made or program.give_up(why_not)) .. "/" .. check.text("the file's name", name)
 end
 
+---Waits for a time, such as `"2s"`.
 ---@param time string
 function Test.sleep(_, time)
   native.sleep(plan.seconds("sleep", time))
 end
 
+---Adds a TAP comment.
 ---@param text any
 function Test:note(text)
   local notes = self.record.notes
@@ -71,16 +75,19 @@ function Test:note(text)
   end
 end
 
+---Ends the test as skipped.
 ---@param reason string
 function Test.skip(_, reason)
   outcome.skip(check.text("the reason for a skip", reason))
 end
 
+---Ends the test as failed.
 ---@param message any
 function Test.fail(_, message)
   outcome.fail(tostring(message or "failed"))
 end
 
+---Fails the test unless the condition holds.
 ---@param condition any
 ---@param message any
 function Test.expect(_, condition, message)
@@ -89,6 +96,7 @@ function Test.expect(_, condition, message)
   end
 end
 
+---Waits for a collection with that cause, for up to `options.within`.
 ---@param vm tare.Handle
 ---@param cause string
 ---@param options table? within
@@ -100,18 +108,21 @@ function Test:expect_cause(vm, cause, options)
   return sighting
 end
 
+---Checks the collections so far; call `vm:wait()` first to check all.
 ---@param vm tare.Handle
 ---@param cause string
 function Test:expect_no_cause(vm, cause)
   self:note(expect_gc.no_cause(handle.check(vm, 't:expect_no_cause(vm, "System.gc()")'), cause))
 end
 
+---Limits the pauses so far, by any of `max`, `p99`, `total` and `count`.
 ---@param vm tare.Handle
 ---@param limits table
 function Test:expect_pauses(vm, limits)
   self:note(expect_gc.pauses(handle.check(vm, 't:expect_pauses(vm, { max = "50ms" })'), limits))
 end
 
+---Waits for an event with those fields, for up to `options.within`, and gives it.
 ---@param vm tare.Handle
 ---@param name string
 ---@param fields table|function|nil

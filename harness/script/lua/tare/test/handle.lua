@@ -99,11 +99,12 @@ function handle.await_start(self)
   end
 end
 
+---Gives the next line of output with that text. It takes `within`, and `pattern = true`.
 ---@param text any
----@param written table? within, pattern
+---@param options table? within, pattern
 ---@return string line
-function Handle:wait_for(text, written)
-  local options = handle.options(self, written, "pattern")
+function Handle:wait_for(text, options)
+  options = handle.options(self, options, "pattern")
   text = check.text("the text to wait for", text)
   local line, why_not = self.jvm:wait_for_output(text, options.within, options.pattern)
   if why_not == "timeout" then
@@ -115,10 +116,11 @@ function Handle:wait_for(text, written)
   return line --[[@as string]]
 end
 
----@param written table? within, code
+---Closes its input, and waits `within` a time for it to exit, with 0 unless `code` says otherwise.
+---@param options table? within, code
 ---@return tare.Exit
-function Handle:wait(written)
-  local options = handle.options(self, written, "code")
+function Handle:wait(options)
+  options = handle.options(self, options, "code")
   local code = options.code
   if code ~= nil and code ~= "any" and not math.tointeger(code) then
     check.fail("code", 'code must be a whole number or "any"')
@@ -134,7 +136,7 @@ function Handle:wait(written)
   return exit
 end
 
----A workload checks its own output and exits; any other program gets SIGTERM.
+---Ends it with its recording written. A workload checks its own output first.
 function Handle:stop()
   if self.spec.workload then
     self:wait()
@@ -145,12 +147,14 @@ function Handle:stop()
   end
 end
 
+---Ends it at once.
 function Handle:kill()
   handle.check_exit(self)
   self.exit_accepted = true
   self.jvm:kill()
 end
 
+---Writes a line to its input.
 ---@param line string
 function Handle:send(line)
   if not self.jvm:send((line == "" and line or check.text("the line", line)) .. "\n", self.timeout)
@@ -160,6 +164,7 @@ function Handle:send(line)
   end
 end
 
+---Gives all its output.
 ---@return string
 function Handle:output()
   return self.jvm:output()
@@ -186,6 +191,7 @@ local function jcmd_commands(self)
   return names
 end
 
+---Runs that JDK's `jcmd`, and gives the answer.
 ---@param command string
 ---@param ... string|number
 ---@return string output
@@ -231,11 +237,13 @@ function handle.read_log(self)
   return collections, facts
 end
 
+---The collections in its log, as `tare inspect` gives them.
 ---@return tare.Collection[]
 function Handle:collections()
   return (handle.read_log(self))
 end
 
+---How often a thread waited for ZGC.
 ---@return integer count of the times that a thread waited for ZGC to free memory
 function Handle:stalls()
   return select(2, handle.read_log(self)).stalls
@@ -293,12 +301,14 @@ function handle.read_events(self, typed)
   return name and name ~= typed and recording.read(path, name) or events, name or typed, counts
 end
 
+---From its recording, which a running JVM is asked to dump.
 ---@param name string
 ---@return tare.Event[]
 function Handle:events(name)
   return (handle.read_events(self, name))
 end
 
+---How many of each event its recording holds.
 ---@return table<string, integer> counts of each event that the JVM has, even if 0
 function Handle:event_counts()
   return (select(2, recording.read(find_recording(self, "jdk.GarbageCollection"))))

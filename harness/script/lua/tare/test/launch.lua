@@ -14,6 +14,7 @@ local launch = {}
 
 local KEYS = { "workload", "class", "class_path", "arguments", "command", "jvm", "jdk", "gc",
   "heap", "flags", "jfr", "environment" }
+launch.KEYS = KEYS
 local JFR_SETTINGS = { "threshold", "period", "stackTrace", "throttle", "cutoff", "level",
   "filter", "enabled" }
 local CHUNK_PERIODS = { "everyChunk", "beginChunk", "endChunk" }

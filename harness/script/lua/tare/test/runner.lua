@@ -38,6 +38,7 @@ end
 local function run_body(test, record)
   local jdk, why_none = plan.choose_jdk(test)
   record.jdk = jdk or outcome.skip(why_none --[[@as string]])
+  native.allow_seconds(test.timeout)
   test.body(context.create(test, record))
   for _, vm in ipairs(record.launches) do
     vm:stop()

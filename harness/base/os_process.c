@@ -2,27 +2,21 @@
  *
  * Each child shares a process group with a guardian, which sleeps on a pipe that only tare holds
  * open. However tare ends, the pipe closes and the guardian kills the group. */
-#include "base/os.h"
-
+#include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
+#include <string.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "base/memory.h"
+#include "base/os_child.h"
 #include "base/units.h"
 
 #define SHARED_FD 3
-#define EXIT_NOT_EXECUTED 127
-
-const char *const os_shared_file_path = "/proc/self/fd/3";
 
 enum {
     READ_END,
@@ -51,19 +45,20 @@ static void send_byte(int fd)
 static _Noreturn void be_guardian(int lifeline_fd)
 {
     setpgid(0, 0);
-    prctl(PR_SET_NAME, "jvm-guardian");
+    os_child_name_itself("jvm-guardian");
     dup2(lifeline_fd, STDIN_FILENO);
-    closefrom(STDIN_FILENO + 1);
+    os_child_close_from(STDIN_FILENO + 1);
     await_byte(STDIN_FILENO);
     kill(0, SIGKILL);
     _exit(0);
 }
 
 static _Noreturn void be_child(const struct words *argv, const struct words *unset, pid_t parent,
-                               int gate_fd, int input_fd, int output_fd, int shared_fd)
+                               const int gate[2], int input_fd, int output_fd, int shared_fd)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent || !await_byte(gate_fd))
+    os_child_die_with_parent();
+    close(gate[WRITE_END]);
+    if (getppid() != parent || !await_byte(gate[READ_END]))
         _exit(EXIT_NOT_EXECUTED);
     signal(SIGPIPE, SIG_DFL);
     dup2(input_fd, STDIN_FILENO);
@@ -73,11 +68,11 @@ static _Noreturn void be_child(const struct words *argv, const struct words *uns
         dup2(shared_fd, SHARED_FD);
         fcntl(SHARED_FD, F_SETFD, 0);
     }
-    closefrom(shared_fd >= 0 ? SHARED_FD + 1 : SHARED_FD);
+    os_child_close_from(shared_fd >= 0 ? SHARED_FD + 1 : SHARED_FD);
     for (size_t i = 0; i < unset->count; i++)
         unsetenv(unset->items[i]);
     execvp(argv->items[0], argv->items);
-    dprintf(STDERR_FILENO, "cannot run %s: %m\n", argv->items[0]);
+    dprintf(STDERR_FILENO, "cannot run %s: %s\n", argv->items[0], strerror(errno));
     _exit(EXIT_NOT_EXECUTED);
 }
 
@@ -87,15 +82,14 @@ bool os_process_create(const struct words *argv, const struct words *unset, int 
     int lifeline[2] = {-1, -1}, gate[2] = {-1, -1}, input[2] = {-1, -1};
     pid_t parent = getpid();
     *out = (struct os_process){.exit_fd = -1};
-    bool ok = pipe2(lifeline, O_CLOEXEC) == 0 && pipe2(gate, O_CLOEXEC) == 0 &&
-              pipe2(input, O_CLOEXEC) == 0 && (out->guardian = fork()) >= 0;
+    bool ok =
+        pipe(lifeline) == 0 && pipe(gate) == 0 && pipe(input) == 0 && (out->guardian = fork()) >= 0;
     if (ok && out->guardian == 0)
         be_guardian(lifeline[READ_END]);
     ok = ok && setpgid(out->guardian, out->guardian) == 0 && (out->pid = fork()) >= 0;
     if (ok && out->pid == 0)
-        be_child(argv, unset, parent, gate[READ_END], input[READ_END], output_fd, shared_fd);
-    ok = ok && setpgid(out->pid, out->guardian) == 0 &&
-         (out->exit_fd = (int)syscall(SYS_pidfd_open, out->pid, 0)) >= 0;
+        be_child(argv, unset, parent, gate, input[READ_END], output_fd, shared_fd);
+    ok = ok && setpgid(out->pid, out->guardian) == 0 && os_child_watch(out);
     if (!ok)
         error_set(err, "cannot start %s: %m", argv->items[0]);
 
@@ -137,23 +131,6 @@ void os_process_close_input(struct os_process *process)
     close_once(&process->input_fd);
 }
 
-void os_wait(struct os_process *const *processes, size_t count, int64_t deadline_ns)
-{
-    struct pollfd *watched = memory_new(count, sizeof *watched);
-    for (size_t i = 0; i < count; i++)
-        watched[i] = (struct pollfd){.fd = processes[i]->exited_ns ? -1 : processes[i]->exit_fd,
-                                     .events = POLLIN};
-    int64_t left_ns = deadline_ns - os_monotonic_ns();
-    if (left_ns < 0 || os_interrupted())
-        left_ns = 0;
-    struct timespec timeout = {left_ns / NS_PER_SECOND, left_ns % NS_PER_SECOND};
-    if (ppoll(watched, count, &timeout, NULL) > 0)
-        for (size_t i = 0; i < count; i++)
-            if (watched[i].revents)
-                processes[i]->exited_ns = os_monotonic_ns();
-    free(watched);
-}
-
 static int64_t timeval_ns(struct timeval time)
 {
     return time.tv_sec * NS_PER_SECOND + time.tv_usec * 1000;
@@ -170,7 +147,7 @@ void os_process_reap(struct os_process *process)
         wait4(process->pid, &process->status, 0, &usage);
         process->usage = (struct os_usage){
             .cpu_ns = timeval_ns(usage.ru_utime) + timeval_ns(usage.ru_stime),
-            .peak_rss_bytes = usage.ru_maxrss * 1024,
+            .peak_rss_bytes = usage.ru_maxrss * TARE_MAXRSS_BYTES,
             .context_switches = usage.ru_nvcsw + usage.ru_nivcsw,
         };
     }
@@ -190,7 +167,9 @@ pid_t os_fork_worker(void)
 {
     fflush(NULL);
     pid_t parent = getpid(), worker = fork();
-    if (worker == 0 && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent))
+    if (worker == 0)
+        os_child_die_with_parent();
+    if (worker == 0 && getppid() != parent)
         _exit(EXIT_NOT_EXECUTED);
     return worker;
 }

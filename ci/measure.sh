@@ -1,0 +1,25 @@
+# shellcheck shell=bash
+# For benchmarks that run tare overhead.
+source ci/parts.sh
+
+# measure NAME ARGUMENT…: one line for each comparison, and its warnings. The run is $runs/NAME.
+measure() {
+    build/tare overhead --out "$runs/$1" "${@:2}" >"$runs/log" 2>&1 || { cat "$runs/log" >&2; return 1; }
+    jq -r 'def percent: . * 10000 | round / 100;
+        .harness as $tare | .comparisons[] | (.overhead | map_values(percent)) as $overhead |
+        "\(.name), JDK \(.jdk), \(.schedule): \($overhead.estimate)% [\($overhead.low), " +
+        "\($overhead.high)] \(.verdict), \(.pairs) pairs, \(.seconds | round) s, warm-up " +
+        "\(.warmup_seconds * 10 | round / 10) s; tare \($tare.cpu_seconds / $tare.seconds | percent)% " +
+        "of a core, \($tare.peak_rss_bytes / 1048576 | round) MB", "  \(.warnings[])"' \
+        "$runs/$1/result.json"
+}
+
+# subtract FIRST SECOND: of the runs with those names.
+subtract() {
+    build/tare compare --json "$runs/$2" "$runs/$1" | jq -r --arg what "$1 minus $2" '
+        .comparisons[].difference | map_values(. * 10000 | round / 100) |
+        "  \($what): \(.estimate) points [\(.low), \(.high)], " +
+        if .low > 0 or .high < 0 then "differs"
+        elif .low >= -0.5 and .high <= 0.5 then "agrees within half a point"
+        else "not resolved" end'
+}

@@ -1,0 +1,62 @@
+---@meta tare.keys
+-- The tables that a scenario writes, for editors and for `tare manual lua`.
+
+---@alias tare.Values string|number|boolean|table one value, or a list that makes a matrix
+
+---@class tare.Request
+---@field name? string Made from the profiler and workload by default
+---@field workload? tare.Values A name or a file, or `{ name, parameter = value, … }` (`"alloc-storm"`)
+---@field workloads? tare.Values The same
+---@field set? table Parameters for every workload that has them
+---@field class_path? string|string[] For [a workload of your own](workloads.md); also inside its table
+---@field maven? string|string[] Coordinates to add to that
+---@field benchmark? string Which of a JMH jar's benchmarks
+---@field command? string|string[] `{ "java", … }`, in place of a workload
+---@field iterations? string A pattern for the times that the command prints
+---@field iteration_unit? string Of those times
+---@field load? string|string[] A command that loads the command's server
+---@field ready? string|string[] How to tell that the server is up
+---@field requests? string A pattern for the number of requests that the load made
+---@field profiler? tare.Values A name, or [a table](profilers.md#in-lua) (`"jfr"`; `"none"` beside `flags`)
+---@field profilers? tare.Values The same
+---@field interval? tare.Values For each profiler that has none of its own
+---@field attach? boolean Likewise
+---@field period? string Likewise
+---@field baseline? tare.Values A profiler for the other side (`"none"`)
+---@field flags? string|table For the profiled side: text, or a list with one flag in each item
+---@field baseline_flags? string|table For the other side
+---@field jvm_flags? string|table For both
+---@field evidence? tare.Values A file that the profiled side must write
+---@field jvm? table Of `jdk`, `gc`, `heap` and `flags`
+---@field jdk? tare.Values A version or a path
+---@field gc? tare.Values Such as `"g1"` or `"z"`
+---@field heap? tare.Values A size
+---@field counters? string|string[] PAPI or perf events (instructions and cycles)
+---@field budget? tare.Values A share
+---@field strict? boolean Whether an undecided budget fails
+---@field rank? boolean Whether to list the comparisons from the worst down
+---@field precision? tare.Values Stop once the interval is this narrow on each side (`"0.5%"`)
+---@field max_time? tare.Values Or after this long (`"2m"`)
+---@field pairs? tare.Values Or run exactly this many
+---@field warmup? tare.Values A time; chosen by tare by default
+---@field window? tare.Values Likewise
+---@field timeout? tare.Values A JVM has hung after this (`"20s"`)
+---@field schedule? tare.Values `"duet"` or `"sequential"`; chosen by tare by default
+---@field cores? tare.Values For each side; likewise
+---@field placement? tare.Values See [machines](machines.md#placement) (`"auto"`)
+---@field side_by_side? tare.Values Pairs at once (1)
+---@field allocator? tare.Values See [jemalloc](machines.md#jemalloc)
+
+---@class tare.LaunchRequest
+---@field workload? string|table A shipped one, as in `tare.overhead`. The call returns once it is running.
+---@field class? string Or your own class
+---@field class_path? string|string[] For that; beside the scenario by default
+---@field arguments? string|table For that
+---@field command? string|string[] Or `{ "java", … }`
+---@field jvm? table Of the next four
+---@field jdk? string|number A version or a path
+---@field gc? string Such as `"g1"` or `"z"`
+---@field heap? string|number A size
+---@field flags? string|table Text, or a list with one flag in each item
+---@field jfr? boolean|string|table `true`, `"profile"`, a `.jfc` file, or `{ "jdk.ThreadPark", ["jdk.CPULoad"] = { period = "200ms" } }`
+---@field environment? table Of variables

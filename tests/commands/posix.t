@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# The back end for macOS and the BSDs, built here without the optional libraries.
+# shellcheck source=tests/lib/overhead.sh
+source "$(dirname "$0")/../lib/overhead.sh"
+tare=$root/build/posix/tare
+
+check "it names nothing in /proc" test "$(grep -c /proc/ "$tare")" == 0
+run --version
+check "--version says what is missing" exits 0 "posix back end" "no PAPI" "no jemalloc" "no Google Benchmark"
+
+measure --workload alloc-storm --profiler jfr --counter ipc
+check "pairs are sequential, with evidence and a warning" first '.schedule == "sequential" and
+    .evidence.samples > 0 and .overhead.low != null and any(.warnings[]; test("cannot pin"))'
+check "what it cannot see is unavailable, and not 0" first '.readings |
+    all(.utilisation, .cpu_seconds_per_operation, .gc_cpu_seconds_per_operation;
+        .baseline.unavailable | test("this system"))'
+check "PAPI is named where it is wanted" first \
+    '.readings.PAPI_TOT_INS_per_operation.baseline.unavailable | test("without PAPI")'
+measure --profiler none -- java -version
+check "a command is timed to its exit" first '.scope == "process" and .pairs == 2'
+run cause system.gc
+check "a cause is reproduced" exits 0 reproduced
+
+measure --schedule duet
+check "a duet is refused" exits 2 "only Linux can pin"
+measure --workload compute --set rate=100
+check "so is a workload that is judged on CPU time" exits 2 "judged on CPU time"
+measure --allocator jemalloc
+check "jemalloc is named" exits 2 "jemalloc is not installed"
+measure --profiler tare:cpu
+check "so is a missing agent" exits 2 "libtare.so is missing"
+measure --profiler none --timeout 1s -- java -Dact=sleep:600000 -jar "$puppet"
+check "a JVM that hangs is ended" exits 3 "did not exit within"
+
+done_testing
