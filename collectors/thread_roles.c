@@ -24,6 +24,15 @@ static const char *const *const prefixes[ROLE_OTHER] = {
     [ROLE_PROFILER] =
         (const char *const[]){"JFR ", "tare-dose", "tare-agent", "Async-profiler", NULL},
 };
+static const char *const refinement_prefixes[] = {"G1 Refine", "G1 Concurrent R", NULL};
+
+static bool has_any_prefix(const char *name, const char *const *candidates)
+{
+    for (; *candidates; candidates++)
+        if (strncmp(name, *candidates, strlen(*candidates)) == 0)
+            return true;
+    return false;
+}
 
 enum thread_role thread_role_of(const char *name, int java_threads_before)
 {
@@ -33,22 +42,25 @@ enum thread_role thread_role_of(const char *name, int java_threads_before)
         return java_threads_before < JAVA_NAMED_APPLICATION_THREADS ? ROLE_APPLICATION
                                                                     : ROLE_PROFILER;
     for (enum thread_role role = 0; role < ROLE_OTHER; role++)
-        for (const char *const *prefix = prefixes[role]; *prefix; prefix++)
-            if (strncmp(name, *prefix, strlen(*prefix)) == 0)
-                return role;
+        if (has_any_prefix(name, prefixes[role]))
+            return role;
     return ROLE_OTHER;
 }
 
-int64_t thread_roles_jit_cpu_ns(pid_t pid)
+struct adapting_cpu thread_roles_adapting_cpu(pid_t pid)
 {
     pid_t *threads;
     size_t count = os_list_threads(pid, &threads);
-    int64_t total_ns = 0;
+    struct adapting_cpu total = {0};
     for (size_t i = 0; i < count; i++) {
         char name[OS_THREAD_NAME_SIZE];
-        if (os_thread_name(pid, threads[i], name) && thread_role_of(name, 0) == ROLE_JIT)
-            total_ns += os_thread_cpu_ns(pid, threads[i]);
+        if (!os_thread_name(pid, threads[i], name))
+            continue;
+        if (has_any_prefix(name, prefixes[ROLE_JIT]))
+            total.jit_ns += os_thread_cpu_ns(pid, threads[i]);
+        else if (has_any_prefix(name, refinement_prefixes))
+            total.g1_refinement_ns += os_thread_cpu_ns(pid, threads[i]);
     }
     free(threads);
-    return total_ns;
+    return total;
 }

@@ -16,5 +16,8 @@ enum thread_role {
 /* `java_threads_before` counts the older threads that are also named "java". */
 enum thread_role thread_role_of(const char *name, int java_threads_before);
 
-/* The CPU time of a live JVM's compiler threads. */
-int64_t thread_roles_jit_cpu_ns(pid_t pid);
+/* The CPU time of a live JVM's threads that are busy while it adapts to its work. */
+struct adapting_cpu {
+    int64_t jit_ns, g1_refinement_ns;
+};
+struct adapting_cpu thread_roles_adapting_cpu(pid_t pid);

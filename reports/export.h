@@ -6,7 +6,8 @@
 
 #include "base/error.h"
 
-#define EXPORT_FORMATS "csv|markdown|junit|jmh|github-action-benchmark|bencher|google-benchmark"
+#define EXPORT_FORMATS                                                                             \
+    "csv, markdown, junit, jmh, github-action-benchmark, bencher or google-benchmark"
 
 struct export_format {
     const char *name;

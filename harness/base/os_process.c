@@ -4,6 +4,7 @@
  * open. However tare ends, the pipe closes and the guardian kills the group. */
 #include <errno.h>
 #include <fcntl.h>
+#include <locale.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,6 +54,20 @@ static _Noreturn void be_guardian(int lifeline_fd)
     _exit(0);
 }
 
+/* In the C locale, which cron and containers give, a JVM cannot open a path with other letters. */
+static void let_java_read(const struct words *argv)
+{
+    bool ascii = true;
+    for (size_t i = 0; i < argv->count; i++)
+        for (const char *at = argv->items[i]; *at; at++)
+            ascii &= (unsigned char)*at < 0x80;
+    if (ascii)
+        return;
+    const char *locale = setlocale(LC_CTYPE, "");
+    if (!locale || !strcmp(locale, "C") || !strcmp(locale, "POSIX"))
+        setenv("LC_ALL", "C.UTF-8", true);
+}
+
 static _Noreturn void be_child(const struct words *argv, const struct words *unset, pid_t parent,
                                const int gate[2], int input_fd, int output_fd, int shared_fd)
 {
@@ -71,6 +86,7 @@ static _Noreturn void be_child(const struct words *argv, const struct words *uns
     os_child_close_from(shared_fd >= 0 ? SHARED_FD + 1 : SHARED_FD);
     for (size_t i = 0; i < unset->count; i++)
         unsetenv(unset->items[i]);
+    let_java_read(argv);
     execvp(argv->items[0], argv->items);
     dprintf(STDERR_FILENO, "cannot run %s: %s\n", argv->items[0], strerror(errno));
     _exit(EXIT_NOT_EXECUTED);

@@ -12,3 +12,5 @@ uint64_t random_next(struct random *random);
 uint64_t random_below(struct random *random, uint64_t bound);
 /* In (0, 1), so that its logarithm is finite. */
 double random_unit(struct random *random);
+/* With a mean of 0 and a standard deviation of 1. */
+double random_normal(struct random *random);

@@ -6,17 +6,30 @@
 #include "cli/commands.h"
 #include "cli/manual.h"
 
-/* Shell text that gives the choices for a value, or NULL where a file's name is the best guess. */
-static char *choices_of(const char *option, const char *value)
+/* "a|b", or "a, b or c", as "a b c". */
+static char *listed_words(const char *list)
 {
-    if (!strcmp(option, "workload") || !strcmp(option, "profiler") || !strcmp(option, "jdk"))
-        return text_format("$(_tare_names %ss)", option);
-    if (!value || !islower((unsigned char)*value) || !strchr(value, '|'))
-        return NULL;
-    char *choices = text_copy(value);
-    for (char *bar; (bar = strchr(choices, '|'));)
-        *bar = ' ';
-    return choices;
+    char *words = text_copy(list), *last = strstr(words, " or ");
+    if (last)
+        memset(last, ' ', strlen(" or"));
+    for (char *separator; (separator = strpbrk(words, "|,"));)
+        *separator = ' ';
+    return words;
+}
+
+static char *choices_among(const char *value)
+{
+    return islower((unsigned char)*value) && strchr(value, '|') ? listed_words(value) : NULL;
+}
+
+/* Shell text that gives the choices for its value, or NULL where a file's name is the best guess.
+ */
+static char *choices_of(const struct option_spec *option)
+{
+    const char *name = option->name;
+    if (!strcmp(name, "workload") || !strcmp(name, "profiler") || !strcmp(name, "jdk"))
+        return text_format("$(_tare_names %ss)", name);
+    return strcmp(name, "format") ? choices_among(option->value) : listed_words(option->help);
 }
 
 static void print_names_function(FILE *out)
@@ -54,9 +67,8 @@ void manual_print_bash(FILE *out)
         fputs("\" ;;\n", out);
         FOR_EACH_OPTION (option, command)
             if (option->value)
-                print_bash_case(command->name, "--", option->name,
-                                choices_of(option->name, option->value), out);
-        print_bash_case(command->name, "", "*", choices_of("", command->operands), out);
+                print_bash_case(command->name, "--", option->name, choices_of(option), out);
+        print_bash_case(command->name, "", "*", choices_among(command->operands), out);
     }
     fputs("    esac\n    COMPREPLY=($(compgen -W \"$choices\" -- \"$typed\"))\n"
           "    [[ $typed != *:* ]] || COMPREPLY=(\"${COMPREPLY[@]#\"${typed%:*}:\"}\")\n}\n\n"
@@ -94,12 +106,12 @@ void manual_print_zsh(FILE *out)
             manual_print_escaped(option->help, "\"$`[]", out);
             fputc(']', out);
             if (option->value)
-                print_zsh_action(choices_of(option->name, option->value), out);
+                print_zsh_action(choices_of(option), out);
             else
                 fputc('"', out);
         }
         fputs(" \\\n    \"*", out);
-        print_zsh_action(choices_of("", command->operands), out);
+        print_zsh_action(choices_among(command->operands), out);
         fputs(" ;;\n", out);
     }
     fputs("esac\n", out);

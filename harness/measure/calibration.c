@@ -64,7 +64,7 @@ static json_t *describe_detectable(struct interval deviation, double seconds_per
         double pairs = floor(limits_seconds[i] / seconds_per_pair);
         if (pairs < FEWEST_PAIRS_TO_STOP_EARLY)
             continue;
-        double each = stopping_detectable_deviations(pairs);
+        double each = stopping_detectable_deviations((size_t)pairs);
         struct interval overhead = interval_as_fraction((struct interval){
             each * deviation.estimate, each * deviation.low, each * deviation.high});
         json_array_append_new(list, json_pack("{sf so}", "seconds", limits_seconds[i], "overhead",

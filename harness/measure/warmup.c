@@ -19,6 +19,9 @@
 /* A compiler that never waits gets half of a core that it shares with a worker. */
 #define BACKLOGGED_JIT_CORES 0.35
 #define UNSEEN_JIT_LENGTHENING 3
+/* Its G1 starts by refining nearly every dirty card at once, and eases off by a tenth at each
+ * collection. Meanwhile the rate looks flat, and may then double. */
+#define LAST_JDK_WITH_REFINEMENT_ZONES 19
 
 struct watch {
     struct warmup_sample *history;
@@ -44,9 +47,11 @@ static bool take_sample(struct stage *stage, struct launch *launch, struct watch
                         int64_t began_ns, struct error *err)
 {
     struct mark mark = launch_mark(launch);
-    struct warmup_sample sample = {
-        (double)(mark.wall_ns - began_ns) / NS_PER_SECOND, mark.operations,
-        (double)thread_roles_jit_cpu_ns(launch->process.pid) / NS_PER_SECOND};
+    struct adapting_cpu cpu = thread_roles_adapting_cpu(launch->process.pid);
+    struct warmup_sample sample = {(double)(mark.wall_ns - began_ns) / NS_PER_SECOND,
+                                   mark.operations, (double)cpu.jit_ns / NS_PER_SECOND};
+    if (launch->plan->jdk->major <= LAST_JDK_WITH_REFINEMENT_ZONES)
+        sample.refinement_cpu_seconds = (double)cpu.g1_refinement_ns / NS_PER_SECOND;
     const struct warmup_sample *last = watch->count ? &watch->history[watch->count - 1] : NULL;
     /* Steps are seen only some time after they end, so their own times give the rate. */
     if (last && mark.steps.count > watch->steps.count)

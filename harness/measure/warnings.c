@@ -23,8 +23,8 @@ static void check_warmup(json_t *list, const struct outcome *outcome,
         unsettled += json_is_false(json_object_get(json_array_get(outcome->pairs, i), "settled"));
     if (unsettled)
         warn(list,
-             "in %zu of %zu pairs a JVM was still compiling or changing pace after %s of warm-up; "
-             "allow a longer warm-up or more time",
+             "in %zu of %zu pairs a JVM did not settle in %s of warm-up: it was still compiling, "
+             "adapting G1's refinement or changing pace; allow a longer warm-up or more time",
              unsettled, count, units_seconds(pairs_mean(outcome->pairs, "warmup_seconds")).text);
     if (outcome->lengthened_because)
         warn(list, "%s, so the first %zu pairs were set aside and the warm-up was made longer",

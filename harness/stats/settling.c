@@ -5,6 +5,7 @@
 #define SHORTEST_SPAN_SECONDS 0.19
 #define SPAN_SHARE 0.2
 #define QUIET_JIT_CORES 0.02
+#define QUIET_REFINEMENT_CORES 0.05
 /* Loose, because a shared machine moves a rate by several percent on its own. */
 #define FLAT_RATE_RATIO 1.1
 
@@ -32,11 +33,13 @@ bool has_settled(const struct warmup_sample *history, size_t count)
     long first = middle < 0 ? -1 : sample_before(history, middle, span);
     if (first < 0)
         return false;
+    double seconds = last.seconds - history[middle].seconds;
     /* The total falls when a compiler thread retires, which hides what the others did. */
-    double jit_cores = fabs(last.jit_cpu_seconds - history[middle].jit_cpu_seconds) /
-                       (last.seconds - history[middle].seconds);
+    double jit_cores = fabs(last.jit_cpu_seconds - history[middle].jit_cpu_seconds) / seconds;
+    double refinement_cores =
+        (last.refinement_cpu_seconds - history[middle].refinement_cpu_seconds) / seconds;
     double change =
         rate_between(history[middle], last) / rate_between(history[first], history[middle]);
-    return jit_cores <= QUIET_JIT_CORES && change <= FLAT_RATE_RATIO &&
-           change >= 1 / FLAT_RATE_RATIO;
+    return jit_cores <= QUIET_JIT_CORES && refinement_cores <= QUIET_REFINEMENT_CORES &&
+           change <= FLAT_RATE_RATIO && change >= 1 / FLAT_RATE_RATIO;
 }

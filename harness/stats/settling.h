@@ -6,9 +6,9 @@
 
 /* Totals since the work began. */
 struct warmup_sample {
-    double seconds, operations, jit_cpu_seconds;
+    double seconds, operations, jit_cpu_seconds, refinement_cpu_seconds;
 };
 
-/* True if, over the last quarter of the history, the compilers were quiet and the rate was about
- * that of the quarter before. */
+/* True if, over the last fifth of the history, the compilers and G1's refinement were quiet and the
+ * rate was about that of the fifth before. */
 bool has_settled(const struct warmup_sample *history, size_t count);

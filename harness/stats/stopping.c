@@ -5,7 +5,10 @@
 #include "stats/stopping.h"
 
 #include <math.h>
+#include <stdlib.h>
 
+#include "base/memory.h"
+#include "base/random.h"
 #include "stats/student.h"
 
 #define ALPHA_PER_PAIR 0.001
@@ -15,6 +18,7 @@
 #define EARLY_BUDGET_ALPHA 0.001
 #define LARGE_OVERHEAD_PRECISION 0.1
 #define POWER 0.8
+#define POWER_SIMULATIONS 2000
 #define DISAGREEMENT_RATIO 4
 #define SMALLEST_DISAGREEMENT 0.02
 
@@ -100,11 +104,20 @@ double stopping_pairs_needed(double deviation, double precision)
     return count;
 }
 
-double stopping_detectable_deviations(double count)
+/* The allowance for skew has no closed form, so this simulates how far below the truth the interval
+ * reaches. */
+double stopping_detectable_deviations(size_t count)
 {
-    double alpha = fmax(alpha_of_look(count), LAST_LOOK_ALPHA);
-    return (student_quantile(count - 1, 1 - alpha / 2) + student_quantile(count - 1, POWER)) /
-           sqrt(count);
+    struct random random = {0};
+    double reaches[POWER_SIMULATIONS], *noise = memory_new(count, sizeof *noise);
+    for (size_t run = 0; run < POWER_SIMULATIONS; run++) {
+        for (size_t i = 0; i < count; i++)
+            noise[i] = random_normal(&random);
+        reaches[run] = -interval_with_looks(noise, count, true).low;
+    }
+    free(noise);
+    sort_numbers(reaches, POWER_SIMULATIONS);
+    return reaches[(size_t)(POWER * POWER_SIMULATIONS)];
 }
 
 bool pairs_disagree(const double *log_ratios, const double *window_errors, size_t count,

@@ -52,7 +52,7 @@ double stopping_pairs_needed(double deviation, double precision);
 
 /* The smallest overhead, in standard deviations of a pair, whose interval over so many pairs
  * excludes 0 in four runs of five. */
-double stopping_detectable_deviations(double count);
+double stopping_detectable_deviations(size_t count);
 
 /* Whether launches differ by far more than the noise inside their windows (a standard error for
  * each) explains, and by enough to stand in the way of this precision. */

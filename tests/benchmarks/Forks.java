@@ -8,9 +8,9 @@ import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
- * Runs {@link Peer} in pairs of JMH forks, from one host JVM, and prints each pair's seconds and log
- * ratio. JMH's own command line would run one side's forks and then the other's, and drift with the
- * machine, so this is the better way to use it.
+ * Runs {@link Peer} in pairs of JMH forks, from one host JVM, and prints each pair's seconds and
+ * log ratio. JMH's own command line would run one side's forks and then the other's, and drift with
+ * the machine, so this is the better way to use it.
  */
 public final class Forks {
     private Forks() {
@@ -23,7 +23,8 @@ public final class Forks {
             double[] scores = new double[2];
             for (int turn = 0; turn < 2; turn++) {
                 int side = (pair + turn) % 2;
-                scores[side] = fork(Long.parseLong(args[1]), Long.parseLong(args[2]), args[3 + side]);
+                scores[side] =
+                        fork(Long.parseLong(args[1]), Long.parseLong(args[2]), args[3 + side]);
             }
             System.out.println((System.nanoTime() - beganNs) / 1e9 + " "
                     + Math.log(scores[1] / scores[0]));

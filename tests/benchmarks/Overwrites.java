@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** Holds a false plateau under JDK 17's G1, until its refinement has adapted to so many dirty cards. */
+/** Holds a false plateau under JDK 17's G1, until refinement has adapted to its dirty cards. */
 public final class Overwrites implements Runnable {
     private static final int ENTRIES = 200_000;
 

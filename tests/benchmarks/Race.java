@@ -37,10 +37,12 @@ public final class Race {
         // Neither way of drawing suits so few pairs alone: one trusts normality, one the sample.
         double[] normal = drawRatios(tools, Tool::deviationIfNormal);
         double[] resampled = drawRatios(tools, Tool::resampledDeviation);
-        System.out.printf(Locale.ROOT, "  tare is %.3g times sooner than the better peer [%.3g, %.3g]%n",
+        System.out.printf(Locale.ROOT,
+                "  tare is %.3g times sooner than the better peer [%.3g, %.3g]%n",
                 ratio(tools, Tool::deviation),
                 Math.min(StatUtils.percentile(normal, 2.5), StatUtils.percentile(resampled, 2.5)),
-                Math.max(StatUtils.percentile(normal, 97.5), StatUtils.percentile(resampled, 97.5)));
+                Math.max(StatUtils.percentile(normal, 97.5),
+                        StatUtils.percentile(resampled, 97.5)));
     }
 
     private static double[] drawRatios(Map<String, Tool> tools, ToDoubleFunction<Tool> deviation) {
@@ -93,7 +95,8 @@ public final class Race {
 
         /** tare pays for its stopping rule. A peer is taken to know beforehand when to stop. */
         double secondsFor(double deviation) {
-            double count = Math.max(isTare() ? 5 : 2, Math.floor(Math.pow(1.96 * deviation / TARGET, 2)));
+            double count =
+                    Math.max(isTare() ? 5 : 2, Math.floor(Math.pow(1.96 * deviation / TARGET, 2)));
             while (student(count, isTare() ? Math.min(0.001 * count, 0.03) : 0.05) * deviation
                     / Math.sqrt(count) > TARGET) {
                 count = Math.floor(count * 1.01) + 1;
@@ -104,7 +107,8 @@ public final class Race {
         void print() {
             int count = logRatios.size();
             double needed = secondsFor(deviation());
-            System.out.printf(Locale.ROOT, "  %-9s %2d pairs in %4.0f s: %+6.2f%% +/- %5.2f; 0.5%% takes %.0f s%s%n",
+            System.out.printf(Locale.ROOT,
+                    "  %-9s %2d pairs in %4.0f s: %+6.2f%% +/- %5.2f; 0.5%% takes %.0f s%s%n",
                     name, count, seconds, 100 * Math.expm1(StatUtils.mean(values())),
                     100 * student(count, 0.05) * deviation() / Math.sqrt(count), needed,
                     needed > seconds ? ", by the square-root law" : "");

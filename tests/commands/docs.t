@@ -39,7 +39,7 @@ commands_parse() (
     }
     while IFS= read -r line; do
         eval "$line" || exit 1
-    done < <(blocks sh "$1" | sed -z 's/\\\n//g' | grep '^tare ')
+    done < <(blocks sh "$1" | sed -z 's/\\\n//g' | sed -n '/^tare /{s/ [|>].*//;p}')
 )
 
 links_lead_somewhere() {
@@ -57,7 +57,7 @@ for page in "$root"/{README.md,docs/*.md}; do
     check "${page##*/}: its commands parse" commands_parse "$page"
     check "${page##*/}: its links lead somewhere" links_lead_somewhere "$page"
     grep -q '^```lua' "$page" || continue
-    { echo 'local tare = require "tare"'; blocks lua "$page"; } >example.lua
+    { echo 'local tare = require "tare"'; blocks lua "$page" | sed 's/^local tare = .*//'; } >example.lua
     run run example.lua --dry-run
     if grep -q 'JDK .* was not found' err; then
         skip "${page##*/}: its Lua loads" "a JDK that it names is not installed"

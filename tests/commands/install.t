@@ -47,6 +47,7 @@ check "a name with a colon" completes "tare overhead --profiler jfr:pro" profile
 check "and leaves files to the shell" completes "tare report mon"
 
 # zsh_completes LINE EXPECTED: in a real terminal.
+# shellcheck disable=SC2016 # zsh expands these
 zsh_completes() {
     PATH=$installed/bin:$PATH folder=$installed/share/zsh/vendor-completions timeout 60 zsh -fc '
         zmodload zsh/zpty && zpty shell zsh -f

@@ -48,7 +48,7 @@ kill -HUP $tare_pid
 finish
 check "a hang-up ends the first as Ctrl-C does" exits 3 "interrupted" "95% interval"
 
-measure --profiler none --out flood -- java -Dact=flood -jar "$puppet"
+run overhead --profiler none --out flood -- java -Dact=flood -jar "$puppet"
 check "a flood of output is cut off" exits 3 "printed more than 1.00 GB"
 rm -r flood
 echo "require 'tare'.test('flood', function(t)
@@ -68,7 +68,8 @@ taskset -c "$(taskset -cp $$ | grep -o '[0-9]*$')" "$tare" overhead "${quickly[@
 check "one CPU gives sequential pairs" first '.schedule == "sequential" and .overhead.low != null'
 
 if localedef -i de_DE -f UTF-8 "$scratch/de_DE.UTF-8" 2>/dev/null; then
-    LOCPATH=$scratch LC_ALL=de_DE.UTF-8 measure --profiler dose:2.5% --profiler jfr --out german
+    env LOCPATH="$scratch" LC_ALL=de_DE.UTF-8 "$tare" overhead --json "${briefly[@]}" \
+        --profiler dose:2.5% --profiler jfr --out german >out 2>err
     check "the JVM writes decimal commas" grep -rqE '[0-9],[0-9]+ms' german/launches
     check "and tare reads them" every '.evidence.samples > 0 and
         (.readings.gc_pause_seconds.baseline.estimate | . > 0 and . < 1)'
@@ -117,6 +118,6 @@ measure --out read-only
 check "a read-only folder" exits 2 "Permission denied" "choose another folder"
 
 check "none of this leaves a process" test -z "$(pgrep -f "$scratch/")"
-check "or a temporary file" test -z "$(find . -path './tmp/*' -o -name '*.part' -o -name 'tare-??????')"
+check "or a temporary file" test -z "$(find . -path './tmp/*' -o -name '*.part' -o -name 'tare-??????' ! -name tare-kernel)"
 
 done_testing

@@ -16,7 +16,7 @@ check "what it cannot see is unavailable, and not 0" first '.readings |
         .baseline.unavailable | test("this system"))'
 check "PAPI is named where it is wanted" first \
     '.readings.PAPI_TOT_INS_per_operation.baseline.unavailable | test("without PAPI")'
-measure --profiler none -- java -version
+run overhead --json --pairs 2 --profiler none -- java -version
 check "a command is timed to its exit" first '.scope == "process" and .pairs == 2'
 run cause system.gc
 check "a cause is reproduced" exits 0 reproduced
@@ -29,7 +29,7 @@ measure --allocator jemalloc
 check "jemalloc is named" exits 2 "jemalloc is not installed"
 measure --profiler tare:cpu
 check "so is a missing agent" exits 2 "libtare.so is missing"
-measure --profiler none --timeout 1s -- java -Dact=sleep:600000 -jar "$puppet"
+run overhead --profiler none --timeout 1s -- java -Dact=sleep:600000 -jar "$puppet"
 check "a JVM that hangs is ended" exits 3 "did not exit within"
 
 done_testing

@@ -69,10 +69,10 @@ static void what_is_called_detectable_is_found_about_four_times_in_five(void **s
     double ratios[60];
     for (size_t count = 7; count <= 60; count *= 2) {
         int found = 0;
+        double detectable = stopping_detectable_deviations(count);
         for (int run = 0; run < 1000; run++) {
             for (size_t i = 0; i < count; i++)
-                ratios[i] =
-                    0.01 * (stopping_detectable_deviations((double)count) + normal_noise(&random));
+                ratios[i] = 0.01 * (detectable + random_normal(&random));
             found += assess(ratios, count, &(struct stopping_rule){0, NAN, 0}, 0, true).verdict ==
                      VERDICT_SLOWER;
         }

@@ -13,7 +13,7 @@
 static struct interval night(struct random *random, double truth, double night_noise)
 {
     double estimate =
-        truth + HALF_WIDTH / 1.96 * normal_noise(random) + night_noise * normal_noise(random);
+        truth + HALF_WIDTH / 1.96 * random_normal(random) + night_noise * random_normal(random);
     return (struct interval){estimate, estimate - HALF_WIDTH, estimate + HALF_WIDTH};
 }
 

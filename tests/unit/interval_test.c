@@ -50,7 +50,7 @@ static void an_interval_moves_and_mirrors_with_its_values(void **state)
 {
     struct random random = {1};
     for (int round = 0; round < 500; round++) {
-        double values[MOST_VALUES], mirrored[MOST_VALUES], shift = 10 * normal_noise(&random);
+        double values[MOST_VALUES], mirrored[MOST_VALUES], shift = 10 * random_normal(&random);
         size_t count = draw_values(&random, values);
         for (size_t i = 0; i < count; i++)
             mirrored[count - 1 - i] = shift - 3 * values[i];

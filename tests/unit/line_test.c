@@ -41,7 +41,7 @@ static void the_interval_covers_the_true_slope(void **state)
         for (size_t i = 0; i < count; i++) {
             double error = 0.1 + random_unit(&random);
             x[i] = 100 * random_unit(&random);
-            y[i] = give_or_take(3 + 0.2 * x[i] + error * normal_noise(&random), 1.96 * error);
+            y[i] = give_or_take(3 + 0.2 * x[i] + error * random_normal(&random), 1.96 * error);
         }
         struct interval slope = line_through(x, y, count).slope;
         covered += slope.low <= 0.2 && 0.2 <= slope.high;

@@ -7,12 +7,6 @@
 
 typedef double noise(struct random *random);
 
-static inline double normal_noise(struct random *random)
-{
-    double radius = sqrt(-2 * log(random_unit(random)));
-    return radius * cos(2 * M_PI * random_unit(random));
-}
-
 /* Exponential, with a skewness of 2. */
 static inline double skewed_noise(struct random *random)
 {
@@ -29,6 +23,6 @@ static inline double heavy_tailed_noise(struct random *random)
 {
     double squares = 0;
     for (int i = 0; i < 3; i++)
-        squares += pow(normal_noise(random), 2);
-    return normal_noise(random) / sqrt(squares);
+        squares += pow(random_normal(random), 2);
+    return random_normal(random) / sqrt(squares);
 }

@@ -35,6 +35,17 @@ static void a_flat_rate_is_not_enough_while_the_jit_works(void **state)
     assert_false(settles(0, 100, 3.5));
 }
 
+static void nor_while_g1_refines_cards(void **state)
+{
+    struct warmup_sample history[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++)
+        history[i] = (struct warmup_sample){i * STEP_SECONDS, i, 0, 0.3 * i * STEP_SECONDS};
+    assert_false(has_settled(history, SAMPLES));
+    for (int i = SAMPLES / 2; i < SAMPLES; i++)
+        history[i].refinement_cpu_seconds = history[i - 1].refinement_cpu_seconds;
+    assert_true(has_settled(history, SAMPLES));
+}
+
 static void no_work_and_no_history_have_not(void **state)
 {
     assert_false(settles(1, 0, 0));
@@ -48,6 +59,7 @@ int main(void)
         cmocka_unit_test(a_flat_rate_with_quiet_compilers_has_settled),
         cmocka_unit_test(a_late_change_of_pace_has_not),
         cmocka_unit_test(a_flat_rate_is_not_enough_while_the_jit_works),
+        cmocka_unit_test(nor_while_g1_refines_cards),
         cmocka_unit_test(no_work_and_no_history_have_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

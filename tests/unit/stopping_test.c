@@ -16,7 +16,7 @@ static const struct {
     const char *name;
     noise *draw;
 } shapes[] = {
-    {"normal", normal_noise},
+    {"normal", random_normal},
     {"skewed", skewed_noise},
     {"skewed left", left_skewed_noise},
     {"heavy-tailed", heavy_tailed_noise},
@@ -93,9 +93,9 @@ static void a_profiler_at_its_budget_is_seldom_called_either_way(void **state)
 static void a_profiler_far_from_its_budget_is_decided_early(void **state)
 {
     struct random random = {2};
-    assert_true(simulate_runs(&random, normal_noise, 0.005, 15, 0.005).over > 0.99);
-    assert_true(simulate_runs(&random, normal_noise, 0.005, 15, 0.035).within > 0.99);
-    assert_int_equal(simulate(&random, normal_noise, 0.01, 15, 0.5).stop, STOP_BUDGET);
+    assert_true(simulate_runs(&random, random_normal, 0.005, 15, 0.005).over > 0.99);
+    assert_true(simulate_runs(&random, random_normal, 0.005, 15, 0.035).within > 0.99);
+    assert_int_equal(simulate(&random, random_normal, 0.01, 15, 0.5).stop, STOP_BUDGET);
 }
 
 static const double around_zero[] = {0.0001, -0.0001, 0.0002, -0.0002, 0, 0.0001};

@@ -5,10 +5,10 @@
 
 ---@class tare.Request
 ---@field name? string Made from the profiler and workload by default
----@field workload? tare.Values A name or a file, or `{ name, parameter = value, … }` (`"alloc-storm"`)
+---@field workload? tare.Values A name, a file, or `{ name, key = value }` (`"alloc-storm"`)
 ---@field workloads? tare.Values The same
 ---@field set? table Parameters for every workload that has them
----@field class_path? string|string[] For [a workload of your own](workloads.md); also inside its table
+---@field class_path? string|string[] For [your own workload](workloads.md); also inside its table
 ---@field maven? string|string[] Coordinates to add to that
 ---@field benchmark? string Which of a JMH jar's benchmarks
 ---@field command? string|string[] `{ "java", … }`, in place of a workload
@@ -17,7 +17,7 @@
 ---@field load? string|string[] A command that loads the command's server
 ---@field ready? string|string[] How to tell that the server is up
 ---@field requests? string A pattern for the number of requests that the load made
----@field profiler? tare.Values A name, or [a table](profilers.md#in-lua) (`"jfr"`; `"none"` beside `flags`)
+---@field profiler? tare.Values A name or [a table](profilers.md#in-lua) (`"jfr"`, unless `flags`)
 ---@field profilers? tare.Values The same
 ---@field interval? tare.Values For each profiler that has none of its own
 ---@field attach? boolean Likewise
@@ -48,7 +48,7 @@
 ---@field allocator? tare.Values See [jemalloc](machines.md#jemalloc)
 
 ---@class tare.LaunchRequest
----@field workload? string|table A shipped one, as in `tare.overhead`. The call returns once it is running.
+---@field workload? string|table A shipped one, as above. The call returns once it is running.
 ---@field class? string Or your own class
 ---@field class_path? string|string[] For that; beside the scenario by default
 ---@field arguments? string|table For that
@@ -58,5 +58,5 @@
 ---@field gc? string Such as `"g1"` or `"z"`
 ---@field heap? string|number A size
 ---@field flags? string|table Text, or a list with one flag in each item
----@field jfr? boolean|string|table `true`, `"profile"`, a `.jfc` file, or `{ "jdk.ThreadPark", ["jdk.CPULoad"] = { period = "200ms" } }`
+---@field jfr? boolean|string|table `true`, `"profile"`, a `.jfc` file, or [events](tests.md)
 ---@field environment? table Of variables

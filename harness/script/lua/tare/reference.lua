@@ -7,8 +7,8 @@ local reference = {}
 local INTRODUCTION = [[
 # Lua reference
 
-`tare manual lua` prints this page. [Scenarios](scenarios.md) and [tests](tests.md) show it in use. A
-default stands in brackets.
+`tare manual lua` prints this page. [Scenarios](scenarios.md) and [tests](tests.md) show it in use.
+A default stands in brackets.
 ]]
 
 ---@param name string

@@ -17,7 +17,7 @@ tare.overhead {
   profilers = {
     "jfr:profile", -- from `tare list profilers`
     -- Your own agent. {dir} is the launch's folder, and the file proves that the agent ran.
-    -- { name = "our agent", flags = "-javaagent:/opt/agent.jar={dir}/out", evidence = "{dir}/out" },
+    -- { name = "ours", flags = "-javaagent:/opt/agent.jar={dir}/out", evidence = "{dir}/out" },
   },
   -- jvm = { jdk = { 17, 21 }, gc = { "g1", "z" }, heap = "512m" },
   budget = "10%", -- the run exits with 1 if an overhead is clearly above this
@@ -51,7 +51,8 @@ function starter.write(request)
   local settings = source.folder_of(path) .. "/.luarc.json"
   local has_settings = native.find_file(settings)
   if not has_settings then
-    program.write_file(settings, EDITOR_SETTINGS:format((native.shipped("lua"):gsub('["\\]', "\\%0"))))
+    local definitions = native.shipped("lua"):gsub('["\\]', "\\%0")
+    program.write_file(settings, EDITOR_SETTINGS:format(definitions))
   end
   return ("Wrote %s%s. Run it with: %s\n"):format(path,
     has_settings and "" or ", and .luarc.json for an editor's completions",

@@ -82,11 +82,11 @@ end
 local function provoke(t, planned)
   -- As a file, the settings may name events that this JDK lacks.
   local settings, flags = t:path "events.jfc", planned.flags
+  if type(flags) == "function" then flags = flags(t.jdk.major) end
   program.write_file(settings, settings_of(planned))
   local vm = t:launch {
     class = "tare.events.Provoke", arguments = planned.steps, jfr = settings,
-    heap = planned.heap, environment = planned.environment,
-    flags = type(flags) == "function" and flags(t.jdk.major) or flags,
+    heap = planned.heap, environment = planned.environment, flags = flags,
   }
   vm:wait { code = planned.crashes and "any" or nil }
   local facts = {}
