@@ -21,7 +21,8 @@ static bool starts_character(char byte)
     return (byte & 0xC0) != 0x80;
 }
 
-size_t grid_text_width(const char *text)
+/* In characters, taking each as one column wide. */
+static size_t grid_text_width(const char *text)
 {
     size_t width = 0;
     for (; *text; text++)

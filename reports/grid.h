@@ -32,7 +32,5 @@ void grid_end_row(struct grid *grid);
 /* Also empties it. */
 void grid_print(struct grid *grid, const char *indent, FILE *out);
 
-/* In characters, taking each as one column wide. */
-size_t grid_text_width(const char *text);
 /* A copy of at most `width` characters, with an ellipsis where it was cut. */
 char *grid_shorten(const char *text, size_t width);

@@ -98,7 +98,7 @@ struct jfr_value jfr_lookup(struct jfr_chunk *chunk, const struct jfr_type *type
     return move_to_entry(&value, key) ? settle(value, false) : null;
 }
 
-struct jfr_value jfr_get_field(struct jfr_value object, const struct jfr_field *field)
+static struct jfr_value jfr_get_field(struct jfr_value object, const struct jfr_field *field)
 {
     if (object.kind != JFR_OBJECT || !field)
         return null;

@@ -32,9 +32,8 @@ struct jfr_value {
 
 struct jfr_value jfr_event_value(const struct jfr_event *event);
 
-/* An object's field, by name or, faster, by one of its type's `fields`. */
+/* An object's field. */
 struct jfr_value jfr_get(struct jfr_value object, const char *name);
-struct jfr_value jfr_get_field(struct jfr_value object, const struct jfr_field *field);
 
 /* An object's fields or an array's elements, in order. */
 struct jfr_members {

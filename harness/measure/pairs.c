@@ -12,7 +12,7 @@
 /* A blocked side's loss scatters around the idle time, and must not be cut off above it. */
 #define BLOCKING_MARGIN 2
 
-double *pairs_column(const json_t *pairs, const char *field)
+static double *pairs_column(const json_t *pairs, const char *field)
 {
     double *values = memory_new(json_array_size(pairs) + 1, sizeof *values);
     for (size_t i = 0; i < json_array_size(pairs); i++)

@@ -3,8 +3,7 @@
 
 #include "measure/plan.h"
 
-/* Each gives one value per pair, NaN where it is missing, in an array that the caller frees. */
-double *pairs_column(const json_t *pairs, const char *field);
+/* One value per pair, NaN where it is missing, in an array that the caller frees. */
 double *pairs_reading_column(const json_t *pairs, enum side side, const char *reading);
 
 /* NaN if there are too few pairs, or if any lacks the figure. */

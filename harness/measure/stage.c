@@ -83,7 +83,7 @@ static void swap_twice(struct stage *stage, int64_t until_ns)
     dwell_and_swap(stage, first_ns < dwell_ns + LONGEST_DELAY_NS ? first_ns : dwell_ns);
 }
 
-bool stage_step(struct stage *stage, const char *phase, int64_t until_ns, struct error *err)
+static bool stage_step(struct stage *stage, const char *phase, int64_t until_ns, struct error *err)
 {
     stage->trial->tick(stage->trial->tick_context, phase);
     if (stage->swapper) {

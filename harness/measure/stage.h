@@ -21,9 +21,8 @@ bool stage_open(struct stage *stage, struct trial *trial, struct launch *const *
 void stage_close(struct stage *stage);
 
 /* Lets some tens of milliseconds pass, or about what is left until `until_ns`. In a duet, each side
- * spends half of it on each set, and ends where it began. Fails only on an interrupt. */
-bool stage_step(struct stage *stage, const char *phase, int64_t until_ns, struct error *err);
-/* The same, but also lets the drivers work, and fails if a JVM has exited. */
+ * spends half of it on each set, and ends where it began. The drivers work meanwhile. Fails on an
+ * interrupt, or if a JVM has exited. */
 bool stage_step_alive(struct stage *stage, const char *phase, int64_t until_ns, struct error *err);
 bool stage_await_exit(struct stage *stage, const char *phase, struct error *err);
 

@@ -98,7 +98,9 @@ bool placement_require_real(const struct placement *placement, struct error *err
                           "HWLOC_XMLFILE, HWLOC_SYNTHETIC and HWLOC_THISSYSTEM");
 }
 
-bool placement_bind_memory(const struct placement *placement, int node, struct error *err)
+/* Binds the caller's memory, and so that of the children that it starts, to the node with this OS
+ * number, and reads that back. -1 undoes it. */
+static bool placement_bind_memory(const struct placement *placement, int node, struct error *err)
 {
     hwloc_topology_t topology = placement->topology;
     /* All memory is then local, and the kernel may have no call for it. */

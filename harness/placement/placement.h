@@ -40,9 +40,6 @@ bool placement_move_thread(const struct placement *placement, pid_t thread,
 bool placement_bind_thread(const struct placement *placement, pid_t thread,
                            hwloc_const_bitmap_t set, struct error *err);
 
-/* Binds the caller's memory, and so that of the children that it starts, to the node with this OS
- * number, and reads that back. -1 undoes it. */
-bool placement_bind_memory(const struct placement *placement, int node, struct error *err);
 /* As os_process_create, with the child's memory on this node unless that is -1. No call sets
  * another process's memory policy, but a child inherits it. */
 bool placement_create_process(const struct placement *placement, int node, const struct words *argv,
