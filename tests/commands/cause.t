@@ -49,7 +49,7 @@ check "another kind of file is refused" exits 2 "neither a JFR recording nor a G
 
 reproduces_without_tare() {
     mkdir "unpacked $1" && tar -xzf "$1.tar.gz" -C "unpacked $1" &&
-        ! grep -rF "$root" "unpacked $1/$1/reproduce.sh" &&
+        ! grep -F "${tare%/*}" "unpacked $1/$1/reproduce.sh" &&
         "unpacked $1/$1/reproduce.sh" | grep -F "Reproduced: $2"
 }
 run cause humongous --bundle plain.tar.gz

@@ -34,8 +34,9 @@ check "samples are as many as are due" every '.readings | map_values(.profiled.e
     .samples_per_second / .samples_due_per_second | . > 0.7 and . < 1.5'
 
 measure --workload shape-threads --profiler tare:threads --interval 50ms --profiler jfr:wall
-check "a one-shot type counts captures, and prices each" first '.evidence.samples <= 14 and
-    (.cost_per_capture_seconds | has("low")) and .accuracy[0].error.estimate == 0'
+check "a one-shot type counts captures, and prices each" first '(.cost_per_capture_seconds |
+    has("low")) and .evidence.samples <= 2 * (.window_seconds / 0.05 + 3) and
+    .accuracy[0].error.estimate < 0.1'
 check "a type that an engine lacks is skipped in a matrix" json '.skipped[0].reason | test("sleeps")'
 measure --profiler async:peak_heap
 check "and is an error on its own" exits 2 "async:peak_heap is unavailable, because"

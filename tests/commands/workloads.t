@@ -6,12 +6,13 @@ source "$(dirname "$0")/../lib/overhead.sh"
 briefly=(--pairs 2 --warmup 50ms --window 100ms)
 new=(--workload={deep-stacks,exceptions,native-calls,class-churn,thread-churn,idle-threads})
 new+=(--workload={safepoints,virtual-threads,lucene,javac} --set documents=300 --set methods=2)
-for major in 8 25; do
-    if ! jdk_home $major >/dev/null; then
+newest=$("$tare" list jdks --json | jq 'map(select(.available).major) | max')
+for major in 8 "$newest"; do
+    if ! jdk_home "$major" >/dev/null; then
         skip "JDK $major" "it is not installed; ci/jdks adds it"
         continue
     fi
-    measure "${new[@]}" --profiler none --jdk $major
+    measure "${new[@]}" --profiler none --jdk "$major"
     check "JDK $major: every workload runs and checks its output" every '.verdict != "invalid"'
     check "JDK $major: virtual threads are skipped only where they are absent" json \
         "[.skipped[].reason] == if $major < 21 then [\"virtual-threads needs JDK 21 or later\"]
