@@ -16,6 +16,8 @@
 #include "measure/timing.h"
 
 #define FIXED_COST_PAIRS 5
+#define CHEAP_PUBLISH_NS (NS_PER_SECOND / 20)
+#define WAIT_PER_PUBLISH_COST 20
 
 struct comparison {
     struct trial trial;
@@ -24,7 +26,7 @@ struct comparison {
     const char *folder;
     struct seating *lanes;
     struct counter_turns turns;
-    int64_t began_ns;
+    int64_t began_ns, next_publish_ns;
     double seconds_set_aside;
     size_t pairs_begun;
     enum side first;
@@ -187,12 +189,22 @@ static void assess_pairs(struct comparison *comparison)
         outcome->assessment = pairs_assess(outcome->pairs, plan, true);
 }
 
-static bool publish(const struct comparison *comparison, struct error *err)
+static bool publish(struct comparison *comparison, struct error *err)
 {
+    int64_t cpu_before_ns = os_own_usage().cpu_ns;
     json_t *entry = outcome_describe(&comparison->outcome, comparison->trial.plan);
     bool ok = comparison->listener->update(comparison->listener->context, entry, err);
     json_decref(entry);
+    int64_t cost_ns = os_own_usage().cpu_ns - cpu_before_ns;
+    /* Publishing takes longer with every pair, so a long run does it less often. */
+    comparison->next_publish_ns =
+        cost_ns < CHEAP_PUBLISH_NS ? 0 : os_monotonic_ns() + cost_ns * WAIT_PER_PUBLISH_COST;
     return ok;
+}
+
+static bool is_over(const struct outcome *outcome)
+{
+    return outcome->assessment.stop || outcome->failure || outcome->interrupted;
 }
 
 bool comparison_measure(const struct comparison_plan *plan, const struct placement *placement,
@@ -221,10 +233,11 @@ bool comparison_measure(const struct comparison_plan *plan, const struct placeme
         json_array_append_new(outcome->seatings,
                               seating_describe(&comparison.lanes[i], plan->policy));
     ok = ok && publish(&comparison, err);
-    while (ok && !outcome->assessment.stop && !outcome->failure && !outcome->interrupted) {
+    while (ok && !is_over(outcome)) {
         measure_round(&comparison);
         assess_pairs(&comparison);
-        ok = publish(&comparison, err);
+        if (is_over(outcome) || os_monotonic_ns() >= comparison.next_publish_ns)
+            ok = publish(&comparison, err);
     }
     for (int i = 0; i < plan->lanes; i++)
         seating_release(&comparison.lanes[i]);

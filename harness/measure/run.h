@@ -8,7 +8,7 @@ struct run_listener {
     void *context;
     void (*begin)(void *context, size_t comparisons_and_tests);
     void (*tick)(void *context, const json_t *entry, const struct comparison_progress *progress);
-    /* After each pair; the entry's "stopped_by" is set the last time. */
+    /* After each save; the entry's "stopped_by" is set the last time. */
     void (*update)(void *context, const json_t *entry);
     void (*skip)(void *context, const json_t *entry);
     void (*test_done)(void *context, const json_t *entry);
