@@ -29,6 +29,7 @@ for reader in ${FUZZ_READERS:-jfr gclog}; do
         skip "fuzzing the $reader reader" "libFuzzer needs clang"
         continue
     fi
+    [[ ${FUZZ_SECONDS:-} ]] || runs_slow "fuzzing the $reader reader" || continue
     check "the $reader target builds" cmake --build "$build" --parallel 2 --target "${reader}_fuzz"
     check "fuzzing the $reader reader finds nothing" finds_nothing "$reader"
     grep -E '^(#[0-9]+\s+DONE|Done)' err | sed 's/^/# /'

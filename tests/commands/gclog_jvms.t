@@ -66,10 +66,7 @@ measures_allocation() {
 }
 
 for major in 8 11 17 21 25; do
-    if ! home=$(jdk_home "$major"); then
-        skip "logs of JDK $major" "that JDK is not installed"
-        continue
-    fi
+    takes_jdk "$major" || continue
     java=$home/bin/java
     mkdir "$major" && "$home/bin/javac" -d "$major" "$root/tests/gclog/Garbage.java"
     for gc in ${gcs_of[$major]}; do

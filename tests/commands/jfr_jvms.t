@@ -94,10 +94,7 @@ joined_counts_add_up() {
 
 jdks=0
 for major in 8 11 17 21 25; do
-    if ! home=$(jdk_home "$major"); then
-        skip "recordings of JDK $major" "that JDK is not installed"
-        continue
-    fi
+    takes_jdk "$major" || continue
     mkdir "$major" && "$home/bin/javac" -d "$major" "$root"/tests/jfr/*.java
     check "JDK $major, G1: each field of each event equals jfr print" fields_equal G1 64
     if ((jdks++ == 0)); then
@@ -118,9 +115,9 @@ if ((jdks == 5)); then
     for name in heapSpace edenSpace metaspace evacuationFailed statistics callee frames; do
         check "the comparisons met the structure in $name" grep "$name" structures
     done
-    check "five JDKs' recordings in one file add up" joined_counts_add_up
 else
-    skip "all five JDKs together" "some are not installed"
+    skip "the comparisons met every structure" "that needs all five JDKs, and ci/test --all"
 fi
+check "the JDKs' recordings in one file add up" joined_counts_add_up
 
 done_testing

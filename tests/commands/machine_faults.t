@@ -12,7 +12,9 @@ has_pairs() {
 
 # start FOLDER: a long run in the background, which has finished two pairs.
 start() {
-    "$tare" overhead "${quickly[@]}" --pairs 1000 --timeout 2s --out "$scratch/$1" >out 2>err &
+    # Under nohup, tare would rightly ignore the hang-up.
+    env --default-signal=HUP "$tare" overhead "${quickly[@]}" --pairs 1000 --timeout 2s \
+        --out "$scratch/$1" >out 2>err &
     tare_pid=$!
     await has_pairs "$1" 2
 }

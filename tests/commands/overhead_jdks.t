@@ -18,10 +18,7 @@ samples_agree() {
 }
 
 for major in 8 11 17 21 25; do
-    if ! home=$(jdk_home $major); then
-        skip "JDK $major" "it is not installed; ci/jdks adds it"
-        continue
-    fi
+    takes_jdk "$major" || continue
     run overhead --json --workload h2 --profiler jfr:profile --jdk $major --pairs 2 --warmup 1s \
         --window 1s --out "jdk $major,x"
     check "JDK $major: h2 under JFR gives a verdict, with samples" first ".jdk == $major and

@@ -41,12 +41,9 @@ profiles_all() {
 }
 
 for major in 8 11 17 21 25; do
-    if home=$(jdk_home $major); then
-        check "JDK $major: the agent finds what is alive, at the peak and in all" profiles_all "$home" $major
-        newest=$home
-    else
-        skip "the agent on JDK $major" "that JDK is absent"
-    fi
+    takes_jdk "$major" || continue
+    check "JDK $major: the agent finds what is alive, at the peak and in all" profiles_all "$home" $major
+    newest=$home
 done
 
 survives_churn() {
@@ -68,10 +65,11 @@ pprof_agrees() {
 for type in "${types[@]}"; do
     file=heap.tare
     [[ $type == contention ]] && file=churn.tare
-    if command -v go >/dev/null; then
-        check "Google's pprof shows the total of $type" pprof_agrees $file "$type"
-    else
-        skip "Google's pprof shows the total of $type" "go is not installed"
+    name="Google's pprof shows the total of $type"
+    if ! command -v go >/dev/null; then
+        skip "$name" "go is not installed"
+    elif runs_slow "$name"; then # Go first compiles it, for two minutes
+        check "$name" pprof_agrees $file "$type"
     fi
 done
 

@@ -5,13 +5,12 @@ source "$(dirname "$0")/../lib/overhead.sh"
 
 briefly=(--pairs 2 --warmup 50ms --window 100ms)
 new=(--workload={deep-stacks,exceptions,native-calls,class-churn,thread-churn,idle-threads})
-new+=(--workload={safepoints,virtual-threads,lucene,javac} --set documents=300 --set methods=2)
-newest=$("$tare" list jdks --json | jq 'map(select(.available).major) | max')
-for major in 8 "$newest"; do
-    if ! jdk_home "$major" >/dev/null; then
-        skip "JDK $major" "it is not installed; ci/jdks adds it"
-        continue
-    fi
+new+=(--workload={safepoints,virtual-threads})
+if runs_slow "measuring lucene and javac"; then
+    new+=(--workload={lucene,javac} --set documents=300 --set methods=2)
+fi
+for major in 8 "$(installed_jdks | jq 'map(.major) | max')"; do
+    takes_jdk "$major" || continue
     measure "${new[@]}" --profiler none --jdk "$major"
     check "JDK $major: every workload runs and checks its output" every '.verdict != "invalid"'
     check "JDK $major: virtual threads are skipped only where they are absent" json \

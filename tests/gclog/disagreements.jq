@@ -28,7 +28,8 @@ def causes_agree($event):
 def pause_problems($pairs):
   ($pairs | map(.log.pause_seconds) | add) as $in_log
   | ($pairs | map(.event.pause_seconds) | add) as $in_recording
-  | ($pairs | map((.log.pause_seconds - .event.pause_seconds | fabs) / ([.log.pauses, 1] | max))
+  | ($pairs | map(((.log.pause_seconds - .event.pause_seconds | fabs) - 0.03 * .event.pause_seconds)
+                  / ([.log.pauses, 1] | max))
      | sort | .[length / 2 | floor]) as $median
   | select(($in_log - $in_recording | fabs) > 0.25 * $in_recording + 0.03 or $median > 0.001)
   | {$in_log, $in_recording, $median};

@@ -52,10 +52,31 @@ json() {
     [[ -s ${2:-out} ]] && jq -e "$1" "${2:-out}"
 }
 
+# Listing them starts dozens of JVMs, so ci/test does it once.
+installed_jdks() {
+    jq 'map(select(.available))' <<<"${TEST_JDKS:-$("$tare" list jdks --json)}"
+}
+
 # jdk_home MAJOR: prints where that JDK is, or fails if it is absent.
 jdk_home() {
-    "$tare" list jdks --json | jq -er --argjson major "$1" \
-        'first(.[] | select(.major == $major and .available)) | .home'
+    installed_jdks | jq -er --argjson major "$1" 'first(.[] | select(.major == $major)) | .home'
+}
+
+# runs_slow NAME: whether ci/test --all is running. If not, NAME is skipped.
+runs_slow() {
+    [[ ${TEST_ALL:-} ]] && return
+    skip "$1" "it is slow; ci/test --all runs it"
+    return 1
+}
+
+# takes_jdk MAJOR: sets $home, or skips that JDK. Those between the oldest and newest count as slow.
+takes_jdk() {
+    # shellcheck disable=SC2034 # for the caller
+    if ! home=$(jdk_home "$1"); then
+        skip "JDK $1" "it is not installed; ci/jdks adds it"
+        return 1
+    fi
+    installed_jdks | jq -e "map(.major) | min == $1 or max == $1" >/dev/null || runs_slow "JDK $1"
 }
 
 done_testing() {

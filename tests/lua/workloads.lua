@@ -97,3 +97,9 @@ for workload, event in pairs {
     within(t, "their number", vm:event_counts()[event], counted(vm).operations, 0.25)
   end)
 end
+
+for _, workload in ipairs { { "lucene", documents = 300 }, { "javac", methods = 2 } } do
+  tare.test(workload[1] .. " runs and checks its output", { jdk = { 8, 25 } }, function(t)
+    until_counted(t, t:launch { workload = workload }, "operations", 2)
+  end)
+end
