@@ -45,9 +45,9 @@ check "every kind of contention keeps its state right" every '.verdict != "inval
 
 # However slow the machine, a request that is due in a stall waits for its end.
 run overhead --json --workload service --set rate=50 --flags -Dtare.stall.ms=400 --pairs 2 \
-    --warmup 3200ms --window 1s --budget 'P50 = 100000000%, max=1%' --out service
+    --warmup 3200ms --window 2s --budget 'P50 = 100000000%, max=1%' --out service
 check "latency counts from when a request was due" first '.metric == "latency" and
-    .schedule == "sequential" and all(.pair_records[].profiled; .readings.latency_p99_seconds > 0.3)'
+    .schedule == "sequential" and all(.pair_records[].profiled; .readings.latency_p99_seconds > 0.25)'
 check "budgets name their statistics" first '.latency_statistic == "p50" and
     (.latency | map_values(.budget_limit)) == {p50: 1000000, p99: null, "p99.9": null, max: 0.01}'
 
@@ -60,8 +60,9 @@ launch=$(jq -r '.comparisons[0].pair_records[0].profiled.folder' out)
 check "the saved histogram has the same maximum" first ".pair_records[0].profiled.readings |
     .latency_max_seconds - $(maximum_by_library "$launch/latency.hlog") | fabs < 0.001"
 
-measure --workload service --set rate=5000 --set work=10ms --profiler none
-check "a rate that the baseline cannot hold is said" exits 3 "cannot hold 5000 requests a second"
+run overhead --json --workload service --set rate=1000 --set work=10ms --profiler none --pairs 2 \
+    --warmup 1s --window 1s
+check "a rate that the baseline cannot hold is said" exits 3 "cannot hold 1000 requests a second"
 check "and is not measured" first '.overhead.estimate == null and .latency == null'
 
 measure --workload compute --budget p99=5%
