@@ -48,13 +48,16 @@ check "and judges each, with its effect and fix" json 'all(.findings[]; .effect 
     ."steal time", ."clock source", .SMT]) == [("warning" | ., ., ., ., .), "ok", "unknown"]'
 facts=$(jq -c '.facts | keys' out)
 
-run machine --pairs 2 --json --out lab
-check "tare machine is an ordinary run, with the same facts" json ".state == \"complete\" and
-    (.comparisons | length) == 2 and (.machine.facts | keys) == $facts" lab/result.json
-check "every kernel gives an interval, or lacks its hardware" json '.benchmarks | length > 25 and
-    all(if .value then .value | .low > 0 and .low <= .high else .unavailable | test("one NUMA|one core|as slow as memory") end)'
-check "the noise says how long 1% takes" json '.noise | length == 2 and
-    all(.seconds_for_one_percent | .low > 0 and .low <= .estimate and .estimate <= .high)'
+if runs_slow "the kernels of tare machine"; then
+    run machine --pairs 2 --json --out lab
+    check "tare machine is an ordinary run, with the same facts" json ".state == \"complete\" and
+        (.comparisons | length) == 2 and (.machine.facts | keys) == $facts" lab/result.json
+    check "every kernel gives an interval, or lacks its hardware" json '.benchmarks | length > 25 and
+        all(if .value then .value | .low > 0 and .low <= .high
+        else .unavailable | test("one NUMA|one core|as slow as memory") end)'
+    check "the noise says how long 1% takes" json '.noise | length == 2 and
+        all(.seconds_for_one_percent | .low > 0 and .low <= .estimate and .estimate <= .high)'
+fi
 
 leak=-agentpath:$root/build/tests/overhead/libleak.so
 run overhead --json --workload compute --allocator jemalloc:narenas=2 --flags "$leak=8000000" \

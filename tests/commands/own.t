@@ -14,12 +14,12 @@ check "a .java file is measured in steady state" first '.workload == "Sorting.ja
 measure --workload Sorting --class-path 'my classes' --set threads=2 --profiler none --heap 32m
 check "so is a class on a class path" first '.verdict != "invalid" and .parameters.threads == "2"'
 
-if jdk_home 17 >/dev/null; then
+if ! jdk_home 17 >/dev/null; then
+    skip "G1's false plateau is not taken for a steady state" "JDK 17 is not installed"
+elif runs_slow "G1's false plateau is not taken for a steady state"; then
     run overhead --json --workload "$root/tests/benchmarks/Overwrites.java" --jdk 17 --profiler none \
         --pairs 2 --warmup 2s --window 200ms
     check "G1's false plateau is not taken for a steady state" first 'any(.warnings[]; test("not settle"))'
-else
-    skip "G1's false plateau is not taken for a steady state" "JDK 17 is not installed"
 fi
 
 printf '\xef\xbb\xbf%s\r\n' 'package a.b; class Helper {} public class Slow implements Runnable {

@@ -8,10 +8,14 @@ all_hold() {
     [[ $status == 0 ]] && json '.tests | any(.status == "passed")' "$1/result.json"
 }
 
-for name in gc-causes jfr-events bugs/{metaspace,direct-buffers,gc-locker,zgc-stalls}; do
+for name in gc-causes bugs/{metaspace,direct-buffers,gc-locker,zgc-stalls}; do
     run run "$name" --out "$name"
     check "$name holds" all_hold "$name"
 done
+
+runs_slow "provoking every JFR event" || { done_testing && exit; }
+run run jfr-events --out jfr-events
+check "jfr-events holds" all_hold jfr-events
 
 table=$corpus/../reference/jfr-events.tsv
 if [[ ! -f $table ]]; then

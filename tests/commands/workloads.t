@@ -9,7 +9,9 @@ new+=(--workload={safepoints,virtual-threads})
 if runs_slow "measuring lucene and javac"; then
     new+=(--workload={lucene,javac} --set documents=300 --set methods=2)
 fi
-for major in 8 "$(installed_jdks | jq 'map(.major) | max')"; do
+majors=("$(installed_jdks | jq 'map(.major) | max')")
+runs_slow "every workload on JDK 8" && majors=(8 "${majors[@]}")
+for major in "${majors[@]}"; do
     takes_jdk "$major" || continue
     measure "${new[@]}" --profiler none --jdk "$major"
     check "JDK $major: every workload runs and checks its output" every '.verdict != "invalid"'
@@ -20,8 +22,10 @@ done
 check "what was achieved stands beside what was asked" json '[.comparisons[].achieved[] |
     select(.asked) | [.asked, .baseline.estimate]] | length > 1 and all(.[0] == .[1])'
 
-run run "$root/tests/lua/workloads.lua"
-check "the JVM agrees with what the workloads count" exits 0
+if runs_slow "the JVM agrees with what the workloads count"; then
+    run run "$root/tests/lua/workloads.lua"
+    check "the JVM agrees with what the workloads count" exits 0
+fi
 
 measure --workload alloc-storm --set burst=100ms
 check "bursts need a rate" exits 2 "burst needs a rate"
