@@ -30,7 +30,13 @@ return {
       cure = "None is needed, unless cycles run back to back. Then raise `-Xmx`.",
       timing = true,
       recipes = {
-        { on = { z = "11+" }, heap = "128m", steps = { "churn=5000%,1k" }, trigger = "churn" },
+        {
+          on = { z = "11+" },
+          heap = "128m",
+          -- The rule waits for three warm-up cycles, and a fast machine would stall before each.
+          steps = { "grow=40%,1000", "drop", "churn=12000%,1k" },
+          trigger = "churn",
+        },
       },
     },
     {
