@@ -99,9 +99,14 @@ double pairs_swap_bias(const json_t *pairs, const struct comparison_plan *plan)
     double *imbalances = unexplained_imbalances(pairs, plan);
     struct interval mean = interval_of_mean(imbalances, json_array_size(pairs), PLAIN_ALPHA);
     free(imbalances);
-    bool is_clear = (mean.low > 0 || mean.high < 0) && fabs(mean.estimate) > SMALLEST_SWAP_BIAS;
-    if (!is_clear || !pairs_are_levelled(pairs, plan))
-        return is_clear ? mean.estimate : 0;
+    if (fabs(mean.estimate) <= SMALLEST_SWAP_BIAS)
+        return 0;
+    /* A profiler's own thread wins time from a busy neighbour, which hides up to a fifth of its
+     * cost. For a small cost that is lost in the scatter, so it counts even when it is unclear. */
+    if (!pairs_are_levelled(pairs, plan))
+        return mean.estimate;
+    if (mean.low <= 0 && mean.high >= 0)
+        return 0;
     /* Levelling is wrong only if the side that got less CPU time lost it to its own profiler. */
     enum side poorer = mean.estimate > 0 ? SIDE_PROFILED : SIDE_BASELINE;
     return plan->profilers[poorer].adds_something ? -mean.estimate : 0;

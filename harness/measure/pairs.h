@@ -16,7 +16,7 @@ struct interval pairs_interval(const json_t *pairs, const char *field);
 double pairs_foreign_share(const json_t *pairs);
 /* Whether the time that those took from each side is left out of the log ratios. */
 bool pairs_are_levelled(const json_t *pairs, const struct comparison_plan *plan);
-/* How much the estimate may read too high, as one side steadily got more CPU time. */
+/* How much the estimate may read too high, as one side got more CPU time. */
 double pairs_swap_bias(const json_t *pairs, const struct comparison_plan *plan);
 
 /* Those of which the estimate is the mean: levelled, where that applies. The caller frees them. */

@@ -67,6 +67,14 @@ static void beside_much_other_work_the_clock_on_the_wall_decides(void **state)
     assert_true(overhead.low < 0.1);
 }
 
+static void time_won_from_a_neighbour_widens_the_interval_even_if_it_scatters(void **state)
+{
+    struct interval even = overhead_of((struct shares){0, 0.01, 0, 0.15});
+    struct interval won = overhead_of((struct shares){-0.004, 0.01, 0, 0.15});
+    assert_near(won.estimate, 1.1 * exp(-0.004) - 1, 1e-9);
+    assert_near(won.high, even.high, 1e-9);
+}
+
 static void the_window_spans_whole_periods_of_the_profiler(void **state)
 {
     struct comparison_plan plan = duet;
@@ -107,6 +115,7 @@ int main(void)
         cmocka_unit_test(a_profiler_that_blocks_is_charged_for_it),
         cmocka_unit_test(time_that_the_profiler_may_have_taken_widens_the_interval),
         cmocka_unit_test(beside_much_other_work_the_clock_on_the_wall_decides),
+        cmocka_unit_test(time_won_from_a_neighbour_widens_the_interval_even_if_it_scatters),
         cmocka_unit_test(the_window_spans_whole_periods_of_the_profiler),
         cmocka_unit_test(the_window_grows_until_it_holds_several_collections),
         cmocka_unit_test(the_warmup_is_lengthened_only_if_that_is_much_and_affordable),
