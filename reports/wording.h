@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "base/units.h"
-#include "stats/interval.h"
+#include "estimate/interval.h"
 
 /* "+2.04%" */
 struct short_text wording_percent(double fraction);

@@ -10,7 +10,7 @@
 #include "base/memory.h"
 #include "collectors/machine/kernel.h"
 #include "collectors/machine/shim.h"
-#include "placement/placement.h"
+#include "plan/placement/placement.h"
 
 #define REPETITIONS 9
 #define LEAST_SECONDS 0.015

@@ -3,8 +3,8 @@
 #include "base/units.h"
 #include "cli/measuring.h"
 #include "measure/calibration.h"
-#include "reports/calibration.h"
-#include "reports/terminal.h"
+#include "reports/terminal/calibration.h"
+#include "reports/terminal/terminal.h"
 
 #define MOST_REPEATS 1000
 #define LEAST_DOSE 0.0001

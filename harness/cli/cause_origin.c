@@ -1,9 +1,9 @@
 #include "cli/cause_origin.h"
 
 #include "base/document.h"
-#include "collectors/gclog/summary.h"
-#include "collectors/jfr/reader.h"
-#include "collectors/jfr/summary.h"
+#include "collectors/readers/gclog/summary.h"
+#include "collectors/readers/jfr/reader.h"
+#include "collectors/readers/jfr/summary.h"
 
 struct reading {
     struct jfr_summary *recordings;

@@ -1,10 +1,10 @@
 #include "base/document.h"
-#include "base/facts.h"
 #include "base/memory.h"
 #include "cli/command.h"
 #include "cli/list.h"
-#include "placement/placement.h"
-#include "reports/machine.h"
+#include "os/facts.h"
+#include "plan/placement/placement.h"
+#include "reports/terminal/machine.h"
 #include "script/script.h"
 
 struct settings {

@@ -1,4 +1,4 @@
-#include "reports/export.h"
+#include "reports/export/export.h"
 
 #include "cli/runs.h"
 

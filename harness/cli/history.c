@@ -1,4 +1,4 @@
-#include "reports/history.h"
+#include "reports/history/history.h"
 
 #include "base/document.h"
 #include "base/result.h"

@@ -4,8 +4,8 @@
 
 #include "base/document.h"
 #include "base/memory.h"
-#include "reports/history.h"
-#include "reports/page.h"
+#include "reports/history/history.h"
+#include "reports/page/page.h"
 
 bool keeping_label(const struct keeping_settings *settings, json_t *result, struct error *err)
 {

@@ -7,9 +7,9 @@
 #include "base/memory.h"
 #include "cli/command.h"
 #include "cli/scenarios.h"
-#include "collectors/counters.h"
-#include "jvm/flags.h"
-#include "placement/seating.h"
+#include "collectors/live/counters.h"
+#include "plan/flags.h"
+#include "plan/placement/seating.h"
 #include "reports/grid.h"
 #include "script/script.h"
 

@@ -3,8 +3,8 @@
 #include "base/document.h"
 #include "cli/measuring.h"
 #include "measure/kernels.h"
-#include "reports/machine.h"
-#include "reports/terminal.h"
+#include "reports/terminal/machine.h"
+#include "reports/terminal/terminal.h"
 
 struct settings {
     struct measuring_settings measuring;

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/os.h"
 #include "built_with.h"
 #include "cli/commands.h"
+#include "os/os.h"
 
 static enum exit_code dispatch(int argc, char **argv, struct error *err)
 {

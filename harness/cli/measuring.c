@@ -2,8 +2,8 @@
 
 #include "base/document.h"
 #include "measure/run.h"
-#include "reports/progress.h"
-#include "reports/tap.h"
+#include "reports/terminal/progress.h"
+#include "reports/terminal/tap.h"
 #include "reports/wording.h"
 
 struct audience {

@@ -9,7 +9,7 @@
 #include "cli/runs.h"
 #include "measure/ledger.h"
 #include "measure/run_folder.h"
-#include "reports/terminal.h"
+#include "reports/terminal/terminal.h"
 #include "reports/wording.h"
 
 struct settings {

@@ -1,6 +1,6 @@
 #include "base/document.h"
 #include "cli/measuring.h"
-#include "reports/terminal.h"
+#include "reports/terminal/terminal.h"
 
 struct settings {
     struct measuring_settings measuring;

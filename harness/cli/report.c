@@ -5,8 +5,8 @@
 #include "base/memory.h"
 #include "base/result.h"
 #include "cli/runs.h"
-#include "reports/history.h"
-#include "reports/page.h"
+#include "reports/history/history.h"
+#include "reports/page/page.h"
 
 struct settings {
     const char *output, *store;

@@ -10,8 +10,8 @@
 #include "cli/scenarios.h"
 #include "cli/slurm.h"
 #include "measure/fingerprint.h"
-#include "reports/tap.h"
-#include "reports/terminal.h"
+#include "reports/terminal/tap.h"
+#include "reports/terminal/terminal.h"
 
 struct settings {
     struct measuring_settings measuring;

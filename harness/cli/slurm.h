@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/words.h"
-#include "placement/placement.h"
+#include "plan/placement/placement.h"
 
 struct slurm_job {
     struct words command;        /* tare run, without --shard, --resume and --out */

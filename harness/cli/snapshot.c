@@ -1,4 +1,4 @@
-#include "collectors/profile/snapshot.h"
+#include "collectors/readers/profile/snapshot.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -9,8 +9,8 @@
 #include "base/document.h"
 #include "base/memory.h"
 #include "cli/command.h"
-#include "reports/pprof.h"
-#include "reports/snapshot.h"
+#include "reports/export/pprof.h"
+#include "reports/terminal/snapshot.h"
 #include "script/script.h"
 
 struct settings {

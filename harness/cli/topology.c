@@ -2,7 +2,7 @@
 #include "base/document.h"
 #include "base/units.h"
 #include "cli/command.h"
-#include "placement/seating.h"
+#include "plan/placement/seating.h"
 
 struct settings {
     const char *xml, *placement, *cores;

@@ -6,10 +6,10 @@
 #include "base/document.h"
 #include "base/files.h"
 #include "base/memory.h"
-#include "collectors/profile/snapshot.h"
-#include "jvm/flags.h"
+#include "collectors/readers/profile/snapshot.h"
 #include "measure/evidence.h"
 #include "measure/pairs.h"
+#include "plan/flags.h"
 
 static json_t *fold_file(const char *file, const char *folder, const json_t *request,
                          struct error *err)

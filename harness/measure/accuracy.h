@@ -2,7 +2,7 @@
  * that the workload is known to have. */
 #pragma once
 
-#include "collectors/collector.h"
+#include "collectors/live/collector.h"
 #include "measure/plan.h"
 
 /* Adds to the record of a launch that has its evidence. Saves its snapshot, if one was asked for.

@@ -7,9 +7,9 @@
 #include "base/document.h"
 #include "base/memory.h"
 #include "base/result.h"
+#include "estimate/chance.h"
+#include "estimate/stopping.h"
 #include "measure/summary.h"
-#include "stats/chance.h"
-#include "stats/stopping.h"
 
 /* A dose costs a little more than it burns: its signal or wake-up, and the caches that it cools. */
 #define TOLERATED_ERROR 0.003

@@ -6,14 +6,14 @@
 
 #include "base/document.h"
 #include "base/memory.h"
-#include "base/os.h"
 #include "base/units.h"
-#include "collectors/counters.h"
+#include "collectors/live/counters.h"
 #include "measure/lanes.h"
 #include "measure/outcome.h"
 #include "measure/pair.h"
 #include "measure/pairs.h"
 #include "measure/timing.h"
+#include "os/os.h"
 
 #define FIXED_COST_PAIRS 5
 #define CHEAP_PUBLISH_NS (NS_PER_SECOND / 20)

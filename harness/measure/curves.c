@@ -7,8 +7,8 @@
 
 #include "base/document.h"
 #include "base/memory.h"
+#include "estimate/line.h"
 #include "measure/pairs.h"
-#include "stats/line.h"
 
 static json_t *profiled_reading(const json_t *comparison, const char *name)
 {

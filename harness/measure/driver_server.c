@@ -3,11 +3,11 @@
 #include <sys/wait.h>
 
 #include "base/memory.h"
-#include "base/ports.h"
 #include "base/units.h"
 #include "measure/driver.h"
 #include "measure/helper.h"
 #include "measure/printed.h"
+#include "os/ports.h"
 
 #define LOAD_OUTPUT "load.txt"
 #define CHECK_OUTPUT "ready.txt"

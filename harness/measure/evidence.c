@@ -6,8 +6,8 @@
 
 #include "base/document.h"
 #include "base/memory.h"
-#include "jvm/flags.h"
 #include "measure/proof.h"
+#include "plan/flags.h"
 
 /* The JVM's remarks on its flags come before anything that the program prints. */
 #define FLAG_REMARK_LINES 200

@@ -3,7 +3,7 @@
 
 #include <sys/stat.h>
 
-#include "collectors/collector.h"
+#include "collectors/live/collector.h"
 #include "measure/profiler_plan.h"
 
 /* A file that the launch must write, and how it was before. tare never deletes a user's file. */

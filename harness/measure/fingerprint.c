@@ -6,7 +6,7 @@
 
 #include "base/files.h"
 #include "base/memory.h"
-#include "jvm/flags.h"
+#include "plan/flags.h"
 
 /* FNV-1a, without the carriage returns that a checkout may add. */
 static void add_byte(uint64_t *hash, int byte)

@@ -4,7 +4,7 @@
 
 #include "base/document.h"
 #include "base/memory.h"
-#include "collectors/profile/snapshot.h"
+#include "collectors/readers/profile/snapshot.h"
 
 #define DEEPEST 80
 #define SMALLEST_SHARE 0.005

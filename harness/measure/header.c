@@ -6,10 +6,10 @@
 #include <unistd.h>
 
 #include "base/document.h"
-#include "base/facts.h"
 #include "base/memory.h"
-#include "base/os.h"
 #include "base/result.h"
+#include "os/facts.h"
+#include "os/os.h"
 
 static json_t *describe_machine(const struct placement *placement)
 {

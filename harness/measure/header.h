@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/words.h"
-#include "placement/placement.h"
+#include "plan/placement/placement.h"
 
 json_t *header_create(const char *folder, const struct words *command_line,
                       const struct placement *placement);

@@ -7,10 +7,10 @@
 #include "base/document.h"
 #include "base/files.h"
 #include "base/memory.h"
-#include "base/os.h"
 #include "base/units.h"
 #include "measure/pairs.h"
-#include "placement/probes.h"
+#include "os/os.h"
+#include "plan/placement/probes.h"
 
 #define LONGEST_KERNEL_NS (60 * NS_PER_SECOND)
 #define SLOWEST_CACHE_IN_MEMORIES 0.6

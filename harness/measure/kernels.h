@@ -1,7 +1,7 @@
 /* Times the machine itself. */
 #pragma once
 
-#include "placement/placement.h"
+#include "plan/placement/placement.h"
 
 /* The result's "benchmarks". After an interrupt, only those that were finished. */
 json_t *kernels_measure(const struct placement *placement, void (*announce)(const json_t *probe));

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "base/os.h"
 #include "base/units.h"
+#include "os/os.h"
 
 #define TICK_NS (100 * NS_PER_MS)
 

@@ -11,13 +11,13 @@
 #include "base/document.h"
 #include "base/files.h"
 #include "base/memory.h"
-#include "base/ports.h"
 #include "base/units.h"
-#include "jvm/flags.h"
-#include "jvm/leftovers.h"
 #include "measure/accuracy.h"
 #include "measure/driver.h"
 #include "measure/flame.h"
+#include "os/ports.h"
+#include "plan/flags.h"
+#include "plan/leftovers.h"
 
 #define LAST_OUTPUT_LINES 20
 #define NO_CPU_CLOCK "this system has no CPU clock for a JVM that runs"

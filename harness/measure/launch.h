@@ -1,11 +1,11 @@
 /* One JVM, from its command line to its record. */
 #pragma once
 
-#include "base/os.h"
-#include "collectors/collector.h"
+#include "collectors/live/collector.h"
 #include "measure/evidence.h"
 #include "measure/progress_page.h"
 #include "measure/trial.h"
+#include "os/os.h"
 
 struct driver;
 

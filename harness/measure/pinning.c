@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "collectors/thread_roles.h"
+#include "collectors/live/thread_roles.h"
 
 static bool part_threads(const struct trial *trial, struct launch *launch, struct error *err)
 {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "jvm/flags.h"
+#include "plan/flags.h"
 
 /* Beyond this, the swap period would be a good part of a window. */
 #define MOST_THREADS_IN_A_DUET 200

@@ -4,10 +4,10 @@
 
 #include <jansson.h>
 
-#include "jvm/jdk.h"
+#include "estimate/stopping.h"
 #include "measure/profiler_plan.h"
-#include "placement/seating.h"
-#include "stats/stopping.h"
+#include "plan/jdk.h"
+#include "plan/placement/seating.h"
 
 #define LATENCY_STATISTICS 4
 

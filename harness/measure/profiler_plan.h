@@ -1,5 +1,5 @@
 /* What one side adds to its JVM, and what proves that it ran. In any text here, the placeholders of
- * jvm/flags.h stand for the launch's folder. */
+ * plan/flags.h stand for the launch's folder. */
 #pragma once
 
 #include <jansson.h>
@@ -58,7 +58,7 @@ struct profiler_plan {
     size_t proof_count;
     struct profile_plan *profiles;
     size_t profile_count;
-    json_t *snapshot;      /* a request for collectors/profile/snapshot.h, or NULL */
+    json_t *snapshot;      /* a request for collectors/readers/profile/snapshot.h, or NULL */
     char *interval;        /* as the user wrote it, or NULL */
     double period_seconds; /* of its periodic work; 0 for none */
 };

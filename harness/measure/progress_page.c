@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "base/os.h"
+#include "os/os.h"
 
 /* Two cache lines, which a CPU may fetch together, so that threads do not slow each other. */
 #define SLOT_BYTES 128

@@ -5,9 +5,9 @@
 
 #include "base/document.h"
 #include "base/memory.h"
-#include "collectors/jfr/count.h"
-#include "collectors/profile/jfr_settings.h"
-#include "collectors/profile/journal_lines.h"
+#include "collectors/readers/jfr/count.h"
+#include "collectors/readers/profile/jfr_settings.h"
+#include "collectors/readers/profile/journal_lines.h"
 
 struct tally {
     int64_t from_epoch_ns, to_epoch_ns;

@@ -1,7 +1,7 @@
 /* Counts what one of a profiler's files holds from the timed window. */
 #pragma once
 
-#include "collectors/collector.h"
+#include "collectors/live/collector.h"
 #include "measure/profiler_plan.h"
 
 #define PROOF_TIMES_KIND "burns"

@@ -4,10 +4,8 @@
 #include <stdlib.h>
 
 #include "base/document.h"
-#include "base/facts.h"
 #include "base/files.h"
 #include "base/memory.h"
-#include "base/os.h"
 #include "base/result.h"
 #include "base/units.h"
 #include "measure/header.h"
@@ -15,6 +13,8 @@
 #include "measure/outcome.h"
 #include "measure/run_folder.h"
 #include "measure/shelf.h"
+#include "os/facts.h"
+#include "os/os.h"
 
 struct run {
     struct run_folder folder;

@@ -5,8 +5,8 @@
 
 #include "base/document.h"
 #include "base/memory.h"
-#include "stats/chance.h"
-#include "stats/interval.h"
+#include "estimate/chance.h"
+#include "estimate/interval.h"
 
 #define FEWEST_COMPARISONS_FOR_CHANCE 5
 

@@ -10,8 +10,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "base/os.h"
 #include "base/units.h"
+#include "os/os.h"
 
 #define SHORTEST_PERIOD_NS (15 * NS_PER_MS)
 /* Keeps tare's own share of a core the same however many threads there are. */

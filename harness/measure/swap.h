@@ -1,7 +1,7 @@
 /* Trades two JVMs' core sets, at the same cost to each. */
 #pragma once
 
-#include "placement/seating.h"
+#include "plan/placement/seating.h"
 
 struct swapper;
 

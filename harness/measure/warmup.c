@@ -5,11 +5,11 @@
 
 #include "base/memory.h"
 #include "base/units.h"
-#include "collectors/thread_roles.h"
+#include "collectors/live/thread_roles.h"
+#include "estimate/settling.h"
 #include "measure/attach.h"
 #include "measure/driver.h"
 #include "measure/pinning.h"
-#include "stats/settling.h"
 
 #define SAMPLE_SECONDS 0.08
 /* A long warm-up is judged in long spans, and needs fewer samples. */

@@ -5,9 +5,9 @@
 
 #include "base/document.h"
 #include "base/memory.h"
-#include "base/os.h"
 #include "base/units.h"
 #include "measure/pairs.h"
+#include "os/os.h"
 
 #define NOTABLE_FIXED_SHARE 0.25
 #define KEPT_PACE 0.95

@@ -6,8 +6,8 @@
 
 #include "base/files.h"
 #include "base/memory.h"
-#include "base/os.h"
 #include "base/units.h"
+#include "os/os.h"
 #include "script/values.h"
 
 #define MOST_BYTES ((size_t)1 << 30)

@@ -6,12 +6,12 @@
 #include <unistd.h>
 
 #include "base/files.h"
-#include "base/os.h"
 #include "base/pattern.h"
 #include "base/units.h"
-#include "collectors/counters.h"
-#include "jvm/flags.h"
-#include "placement/seating.h"
+#include "collectors/live/counters.h"
+#include "os/os.h"
+#include "plan/flags.h"
+#include "plan/placement/seating.h"
 #include "script/limits.h"
 #include "script/values.h"
 

@@ -1,5 +1,5 @@
 /* The GC log reader, for Lua. What it finds is gathered as JSON, so no Lua error can cross it. */
-#include "collectors/gclog/reader.h"
+#include "collectors/readers/gclog/reader.h"
 #include "script/native.h"
 #include "script/values.h"
 

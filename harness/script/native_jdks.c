@@ -1,5 +1,5 @@
 /* JDKs and their flags, for Lua. The functions share one list of JDKs, as their upvalue. */
-#include "jvm/flags.h"
+#include "plan/flags.h"
 #include "script/native.h"
 #include "script/values.h"
 

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/units.h"
-#include "collectors/jfr/json_lines.h"
-#include "collectors/jfr/reader.h"
-#include "collectors/jfr/value.h"
+#include "collectors/readers/jfr/json_lines.h"
+#include "collectors/readers/jfr/reader.h"
+#include "collectors/readers/jfr/value.h"
 #include "script/native.h"
 #include "script/values.h"
 

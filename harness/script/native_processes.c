@@ -7,10 +7,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/os.h"
 #include "base/units.h"
-#include "jvm/jdk.h"
-#include "jvm/leftovers.h"
+#include "os/os.h"
+#include "plan/jdk.h"
+#include "plan/leftovers.h"
 #include "script/limits.h"
 #include "script/native.h"
 #include "script/values.h"

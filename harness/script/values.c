@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/document.h"
-#include "base/os.h"
+#include "os/os.h"
 
 #define ARRAY_MARK "tare.array"
 

@@ -1,8 +1,8 @@
 /* Beyond memory safety, checks that a log reads the same however its bytes are cut. */
 #include <stdlib.h>
 
-#include "collectors/gclog/reader.h"
-#include "collectors/gclog/summary.h"
+#include "collectors/readers/gclog/reader.h"
+#include "collectors/readers/gclog/summary.h"
 
 static void add_to_digest(void *context, const struct gclog_collection *collection)
 {

@@ -2,10 +2,10 @@
  * that a sound recording streams as many events as its summary counts. */
 #include <stdlib.h>
 
-#include "collectors/jfr/fold.h"
-#include "collectors/jfr/json_lines.h"
-#include "collectors/jfr/reader.h"
-#include "collectors/jfr/summary.h"
+#include "collectors/readers/jfr/fold.h"
+#include "collectors/readers/jfr/json_lines.h"
+#include "collectors/readers/jfr/reader.h"
+#include "collectors/readers/jfr/summary.h"
 
 /* A small file may rightly give gigabytes of JSON, so the output is a disk that fills up. */
 static char disk[256 << 10];

@@ -1,9 +1,9 @@
 #include "unit.h"
 
 #include "base/document.h"
+#include "estimate/stopping.h"
 #include "measure/calibration.h"
 #include "noise.h"
-#include "stats/stopping.h"
 
 static void add(json_t *result, const char *profiler, double estimate, double half_width)
 {

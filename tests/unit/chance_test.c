@@ -1,7 +1,7 @@
 #include "unit.h"
 
 #include "base/random.h"
-#include "stats/chance.h"
+#include "estimate/chance.h"
 
 static void it_is_the_95th_percentile_of_simulated_alarms(void **state)
 {

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
+#include "estimate/changes.h"
 #include "noise.h"
-#include "stats/changes.h"
 
 #define HALF_WIDTH 0.005
 #define NIGHTS 100

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "jvm/flags.h"
+#include "plan/flags.h"
 
 #define HEAP_BYTES (64.0 * 1024 * 1024)
 

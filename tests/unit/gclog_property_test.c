@@ -5,7 +5,7 @@
 
 #include "base/random.h"
 #include "base/words.h"
-#include "collectors/gclog/scan.h"
+#include "collectors/readers/gclog/scan.h"
 #include "tests/unit/gclog_reading.h"
 
 static const char *const causes[] = {"System.gc()", "Allocation Failure", "G1 Evacuation Pause",

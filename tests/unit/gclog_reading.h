@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "collectors/gclog/summary.h"
+#include "collectors/readers/gclog/summary.h"
 #include "tests/unit/unit.h"
 
 struct text {

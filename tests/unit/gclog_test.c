@@ -1,8 +1,8 @@
 /* One awkward piece of log at a time, with the right answer worked out beside it. */
 #include <unistd.h>
 
-#include "collectors/gclog/reader.h"
-#include "collectors/gclog/window.h"
+#include "collectors/readers/gclog/reader.h"
+#include "collectors/readers/gclog/window.h"
 #include "tests/unit/gclog_reading.h"
 
 #define MB (1024.0 * 1024)

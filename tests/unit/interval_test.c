@@ -1,8 +1,8 @@
 #include "unit.h"
 
+#include "estimate/interval.h"
+#include "estimate/student.h"
 #include "noise.h"
-#include "stats/interval.h"
-#include "stats/student.h"
 
 #define MOST_VALUES 30
 

@@ -4,8 +4,8 @@
 #include <inttypes.h>
 
 #include "base/random.h"
-#include "collectors/jfr/fold.h"
-#include "collectors/jfr/skip.h"
+#include "collectors/readers/jfr/fold.h"
+#include "collectors/readers/jfr/skip.h"
 
 #define STRUCTS 5
 #define MOST_FIELDS 4

@@ -3,9 +3,9 @@
 
 #include "unit.h"
 
-#include "collectors/jfr/json_lines.h"
-#include "collectors/jfr/reader.h"
-#include "collectors/jfr/summary.h"
+#include "collectors/readers/jfr/json_lines.h"
+#include "collectors/readers/jfr/reader.h"
+#include "collectors/readers/jfr/summary.h"
 #include "tests/jfr/sample.h"
 
 /* After a failure, err->message is not empty. */

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "collectors/jfr/count.h"
+#include "collectors/readers/jfr/count.h"
 
 static struct writer begin_with(const char *declaration)
 {

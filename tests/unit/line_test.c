@@ -1,7 +1,7 @@
 #include "unit.h"
 
+#include "estimate/line.h"
 #include "noise.h"
-#include "stats/line.h"
 
 static struct interval give_or_take(double value, double margin)
 {

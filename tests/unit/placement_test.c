@@ -7,8 +7,8 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "placement/machine.h"
-#include "placement/seating.h"
+#include "plan/placement/machine.h"
+#include "plan/placement/seating.h"
 
 /* Two sockets, each with two L3 caches of four two-thread cores. CPU numbers run in tree order. */
 #define SERVER "package:2 [numa] l3:2 core:4 pu:2"

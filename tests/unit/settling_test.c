@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "stats/settling.h"
+#include "estimate/settling.h"
 
 #define SAMPLES 41
 #define STEP_SECONDS 0.1

@@ -7,14 +7,14 @@
 
 #include "base/document.h"
 #include "base/memory.h"
-#include "base/os.h"
 #include "base/random.h"
-#include "collectors/profile/fold.h"
-#include "collectors/profile/pprof_file.h"
-#include "collectors/profile/snapshot.h"
-#include "collectors/profile/thread_dump.h"
-#include "reports/pprof.h"
-#include "reports/snapshot.h"
+#include "collectors/readers/profile/fold.h"
+#include "collectors/readers/profile/pprof_file.h"
+#include "collectors/readers/profile/snapshot.h"
+#include "collectors/readers/profile/thread_dump.h"
+#include "os/os.h"
+#include "reports/export/pprof.h"
+#include "reports/terminal/snapshot.h"
 
 #define ROUNDS 150
 #define MOST_BYTES (1 << 16)

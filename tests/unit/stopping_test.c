@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "estimate/stopping.h"
 #include "noise.h"
-#include "stats/stopping.h"
 
 #define RUNS 2000
 #define MOST_PAIRS 40

@@ -121,7 +121,7 @@ local function load_config(path)
 end
 
 ---@param typed table<string, any> the options of `tare snapshot`
----@return table request for collectors/profile/snapshot.h
+---@return table request for collectors/readers/profile/snapshot.h
 function snapshot.request(typed)
   local of = typed.type and profile_type.find(typed.type)
   local config = typed.config and load_config(typed.config)

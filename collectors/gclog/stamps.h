@@ -1,7 +1,0 @@
-/* The stamps before an entry of JDK 8's format: "DATE: UPTIME: #ID: [", each optional. */
-#pragma once
-
-#include "collectors/gclog/collection.h"
-
-/* Reads backwards from the bracket. What is absent or garbled is GCLOG_UNKNOWN. */
-struct gclog_time stamps_read(const char *line, const char *bracket, int64_t *id);

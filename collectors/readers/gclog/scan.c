@@ -1,0 +1,192 @@
+#include "collectors/readers/gclog/scan.h"
+
+#include "base/memory.h"
+#include "base/units.h"
+
+#define LARGEST_VALUE 4000000000000000000LL
+#define PARENTHESES_LIMIT 256 /* bytes; it keeps a line full of "(" from taking quadratic time */
+
+void span_copy(struct span span, char *buffer, size_t size)
+{
+    size_t length = span.length < size ? span.length : size - 1;
+    memcpy(buffer, span.text, length);
+    buffer[length] = '\0';
+}
+
+static inline const char *after_integer(const char *at, int64_t *value)
+{
+    const char *start = at;
+    uint64_t number = 0;
+    for (; is_digit(*at) && at - start < 19; at++)
+        number = number * 10 + (uint64_t)(*at - '0');
+    if (at == start || is_digit(*at) || number > LARGEST_VALUE)
+        return NULL;
+    *value = (int64_t)number;
+    return at;
+}
+
+bool scan_integer(const char **at, int64_t *value)
+{
+    const char *next = after_integer(*at, value);
+    if (next)
+        *at = next;
+    return next != NULL;
+}
+
+struct decimal {
+    int64_t whole, billionths;
+};
+
+static inline const char *after_decimal(const char *at, struct decimal *number)
+{
+    static const int64_t places[] = {100000000, 10000000, 1000000, 100000, 10000, 1000, 100, 10, 1};
+    int64_t billionths = 0;
+    at = after_integer(at, &number->whole);
+    if (at && (*at == '.' || *at == ',') && is_digit(at[1])) {
+        at++;
+        for (size_t i = 0; is_digit(*at); at++, i++)
+            billionths += i < COUNT_OF(places) ? (*at - '0') * places[i] : 0;
+    }
+    number->billionths = billionths;
+    return at;
+}
+
+static inline bool scale(struct decimal number, int64_t unit, int64_t *value)
+{
+    int64_t whole;
+    if (__builtin_mul_overflow(number.whole, unit, &whole) || whole > LARGEST_VALUE - unit)
+        return false;
+    /* A unit is at most 2^30, so the product fits. */
+    *value = whole + (number.billionths ? number.billionths * unit / 1000000000 : 0);
+    return true;
+}
+
+bool scan_decimal(const char **at, int64_t unit, int64_t *value)
+{
+    struct decimal number;
+    const char *next = after_decimal(*at, &number);
+    if (!next || !scale(number, unit, value))
+        return false;
+    *at = next;
+    return true;
+}
+
+bool scan_size(const char **at, int64_t *bytes)
+{
+    struct decimal number;
+    const char *next = after_decimal(*at, &number);
+    if (!next)
+        return false;
+    int64_t unit = *next == 'M' ? 1 << 20 : *next == 'K' ? 1 << 10 : *next == 'G' ? 1 << 30 : 1;
+    if ((unit == 1 && *next != 'B') || !scale(number, unit, bytes))
+        return false;
+    *at = next + 1;
+    return true;
+}
+
+bool scan_duration(const char **at, int64_t *ns)
+{
+    struct decimal number;
+    const char *next = after_decimal(*at, &number);
+    if (!next)
+        return false;
+    scan_spaces(&next);
+    int64_t unit = scan_text(&next, "ms") ? NS_PER_MS : scan_text(&next, "s") ? NS_PER_SECOND : 0;
+    if (!unit || !scale(number, unit, ns))
+        return false;
+    *at = next;
+    return true;
+}
+
+/* "(256M)" gives a capacity; ZGC's "(10%)" gives none. */
+static bool scan_capacity(const char **at, int64_t *bytes)
+{
+    const char *next = *at;
+    int64_t percent;
+    *bytes = GCLOG_UNKNOWN;
+    if (!scan_text(&next, "(") ||
+        !(scan_size(&next, bytes) || (scan_integer(&next, &percent) && scan_text(&next, "%"))) ||
+        !scan_text(&next, ")"))
+        return false;
+    *at = next;
+    return true;
+}
+
+bool scan_heap_change(const char **at, struct heap_change *heap)
+{
+    const char *next = *at;
+    struct heap_change read;
+    if (!scan_size(&next, &read.before_bytes))
+        return false;
+    if (*next == '(')
+        scan_capacity(&next, &read.capacity_bytes);
+    if (!scan_text(&next, "->") || !scan_size(&next, &read.after_bytes) ||
+        !scan_capacity(&next, &read.capacity_bytes))
+        return false;
+    *at = next;
+    *heap = read;
+    return true;
+}
+
+/* Exactly `width` digits, then `separator` unless that is NUL. */
+static bool scan_field(const char **at, int width, char separator, int *value)
+{
+    *value = 0;
+    for (int i = 0; i < width; i++, ++*at) {
+        if (!is_digit(**at))
+            return false;
+        *value = *value * 10 + (**at - '0');
+    }
+    return !separator || *(*at)++ == separator;
+}
+
+/* timegm would do, but it takes a lock and longer than the rest of a line. */
+static int64_t days_since_1970(int year, int month, int day)
+{
+    static const int days_before[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334};
+    int leap_days = (year - (month <= 2) - 1968) / 4; /* right until 2100 */
+    return (year - 1970) * 365 + leap_days + days_before[month - 1] + day - 1;
+}
+
+bool scan_date(const char **at, int64_t *epoch_ns)
+{
+    const char *next = *at;
+    int year, month, day, hour, minute, zone_hours = 0, zone_minutes = 0;
+    int64_t second_ns;
+    if (!scan_field(&next, 4, '-', &year) || !scan_field(&next, 2, '-', &month) ||
+        !scan_field(&next, 2, 'T', &day) || !scan_field(&next, 2, ':', &hour) ||
+        !scan_field(&next, 2, ':', &minute) || !scan_decimal(&next, NS_PER_SECOND, &second_ns))
+        return false;
+    char sign = *next++;
+    if (sign != 'Z' && ((sign != '+' && sign != '-') || !scan_field(&next, 2, 0, &zone_hours) ||
+                        !scan_field(&next, 2, 0, &zone_minutes)))
+        return false;
+    if (year < 1970 || year > 2090 || month < 1 || month > 12 || second_ns > 61 * NS_PER_SECOND)
+        return false;
+    int zone = (zone_hours * 60 + zone_minutes) * (sign == '-' ? -1 : 1);
+    int64_t minutes = (days_since_1970(year, month, day) * 24 + hour) * 60 + minute - zone;
+    if (minutes < 0)
+        return false;
+    *epoch_ns = minutes * 60 * NS_PER_SECOND + second_ns;
+    *at = next;
+    return true;
+}
+
+bool scan_parentheses(const char **at, struct span *inside)
+{
+    const char *open = *at;
+    if (*open != '(')
+        return false;
+    int depth = 1;
+    for (const char *next = open + 1; (next = strpbrk(next, "()")); next++) {
+        if (next - open >= PARENTHESES_LIMIT)
+            break;
+        depth += *next == '(' ? 1 : -1;
+        if (depth == 0) {
+            *inside = (struct span){open + 1, (size_t)(next - open - 1)};
+            *at = next + 1;
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,83 @@
+#include "collectors/readers/gclog/window.h"
+
+#include "base/units.h"
+#include "collectors/readers/gclog/reader.h"
+
+#define MOST_PAUSE_LINES 200
+
+struct window {
+    int64_t from_epoch_ns, to_epoch_ns;
+    struct pauses *pauses;
+    bool undated;
+    json_t *pause_lines;
+};
+
+static bool holds(const struct window *window, struct gclog_time time)
+{
+    return time.epoch_ns >= window->from_epoch_ns && time.epoch_ns < window->to_epoch_ns;
+}
+
+static void take_collection(void *context, const struct gclog_collection *collection)
+{
+    struct window *window = context;
+    window->undated |= collection->start.epoch_ns == GCLOG_UNKNOWN;
+    if (holds(window, collection->start))
+        pauses_add_collection(window->pauses, collection->cause);
+    for (size_t i = 0; i < collection->pause_count; i++) {
+        const struct gclog_pause *pause = &collection->pauses[i];
+        if (!holds(window, pause->start))
+            continue;
+        pauses_add_pause(window->pauses, collection->cause, pause->duration_ns);
+        if (window->pause_lines && json_array_size(window->pause_lines) < MOST_PAUSE_LINES)
+            json_array_append_new(
+                window->pause_lines,
+                json_sprintf("%.3f %.3g %s",
+                             (double)(pause->start.epoch_ns - window->from_epoch_ns) /
+                                 NS_PER_SECOND,
+                             (double)pause->duration_ns / NS_PER_SECOND,
+                             *collection->cause ? collection->cause : pause->name));
+    }
+}
+
+static bool read_window(struct input *input, struct window *window, struct gclog_facts *facts,
+                        struct error *err)
+{
+    bool found;
+    const unsigned char *head;
+    size_t size;
+    if (!input_next(input, &found, err) || !input_peek(input, &head, &size, err) ||
+        !gclog_read(input, (struct gclog_listener){take_collection, NULL, window}, facts, err))
+        return false;
+    const char *name = input_name(input);
+    /* JDK 8 leaves its log empty until the first collection or a clean exit. */
+    if (size && !facts->gc_lines)
+        return error_set(err, "%s holds no line of a GC log; check the JVM's logging flags", name);
+    if (window->undated)
+        return error_set(err,
+                         "the collections in %s have no dates; add the time decorator, or "
+                         "-XX:+PrintGCDateStamps on JDK 8",
+                         name);
+    return !facts->pauses_unlogged ||
+           error_set(err, "%s does not hold ZGC's pauses; log with -Xlog:gc*", name);
+}
+
+json_t *gclog_window(const char *path, int64_t from_epoch_ns, int64_t to_epoch_ns,
+                     json_t *pause_lines, struct error *err)
+{
+    struct input *input = input_open(path, err);
+    if (!input)
+        return NULL;
+    struct window window = {from_epoch_ns, to_epoch_ns, pauses_create(), false, pause_lines};
+    struct gclog_facts facts;
+    json_t *object = NULL;
+    if (read_window(input, &window, &facts, err)) {
+        object = json_object();
+        pauses_put_totals(window.pauses, object);
+        if (facts.lines_not_understood)
+            json_object_set_new(object, "lines_not_understood",
+                                json_integer(facts.lines_not_understood));
+    }
+    pauses_destroy(window.pauses);
+    input_close(input);
+    return object;
+}

@@ -1,0 +1,22 @@
+/* Joins each jdk.GarbageCollection, which has the cause, to its jdk.GCPhasePause events, which have
+ * only its id. They come in any order, and a new chunk can begin between them. */
+#pragma once
+
+#include "base/pauses.h"
+#include "collectors/readers/jfr/value.h"
+
+struct jfr_collections {
+    struct pauses *pauses; /* where they end up */
+    /* Collections of several pauses that lack pause events. Their total and worst pause are exact,
+     * and the rest of the total is shared out over the fewest pauses that can hold it. */
+    uint64_t inferred;
+    struct jfr_open_collection *open;
+};
+
+void jfr_collections_add(struct jfr_collections *collections, struct jfr_value event);
+void jfr_collections_add_pause(struct jfr_collections *collections, struct jfr_value event);
+
+/* Tallies what can get no more events. After a JVM's last chunk that is everything, and nothing is
+ * left to free. */
+void jfr_collections_end_chunk(struct jfr_collections *collections);
+void jfr_collections_end_run(struct jfr_collections *collections);

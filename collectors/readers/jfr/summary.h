@@ -1,0 +1,22 @@
+/* What `tare inspect` says of recordings. docs/inspect.md has the report's keys. */
+#pragma once
+
+#include <jansson.h>
+#include <stdio.h>
+
+#include "base/words.h"
+#include "collectors/readers/jfr/chunk.h"
+
+struct jfr_summary;
+
+struct jfr_summary *jfr_summary_create(void);
+
+/* Reads the chunk's events. */
+void jfr_summary_add(struct jfr_summary *summary, struct jfr_chunk *chunk);
+
+/* Frees the summary, and returns a new object with "kind": "jfr". `missing` are the reader's notes.
+ */
+json_t *jfr_summary_finish(struct jfr_summary *summary, const struct words *missing);
+
+/* Prints that object for people. */
+void jfr_summary_print(const json_t *report, FILE *out);

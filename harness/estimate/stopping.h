@@ -1,0 +1,60 @@
+/* What the pairs so far say, and whether that is the answer. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "estimate/interval.h"
+
+#define FEWEST_PAIRS 2 /* that give an interval */
+#define FEWEST_PAIRS_TO_STOP_EARLY 5
+
+struct stopping_rule {
+    double precision;   /* the half-width asked for */
+    double budget;      /* NaN for none */
+    size_t exact_pairs; /* 0 to stop when the answer is known */
+};
+
+enum verdict {
+    VERDICT_INCONCLUSIVE,
+    VERDICT_NEGLIGIBLE,
+    VERDICT_SLOWER,
+    VERDICT_FASTER
+};
+enum budget_verdict {
+    BUDGET_NONE,
+    BUDGET_UNDECIDED,
+    BUDGET_WITHIN,
+    BUDGET_OVER
+};
+enum stop_reason {
+    STOP_NOT_YET,
+    STOP_PRECISION,
+    STOP_LARGE_OVERHEAD,
+    STOP_BUDGET,
+    STOP_PAIRS,
+    STOP_TIME
+};
+
+struct assessment {
+    struct interval overhead; /* NaN below FEWEST_PAIRS */
+    enum verdict verdict;
+    enum budget_verdict budget;
+    enum stop_reason stop;
+};
+
+/* Safe to call after every pair. `suspected_bias` is how much the log ratios may read too high (or
+ * too low, if negative); the interval grows by that much on the other side. */
+struct assessment assess(const double *log_ratios, size_t count, const struct stopping_rule *rule,
+                         double suspected_bias, bool out_of_time);
+
+/* About how many pairs the rule takes to reach a precision, where they scatter by so much. */
+double stopping_pairs_needed(double deviation, double precision);
+
+/* The smallest overhead, in standard deviations of a pair, whose interval over so many pairs
+ * excludes 0 in four runs of five. */
+double stopping_detectable_deviations(size_t count);
+
+/* Whether launches differ by far more than the noise inside their windows (a standard error for
+ * each) explains, and by enough to stand in the way of this precision. */
+bool pairs_disagree(const double *log_ratios, const double *window_errors, size_t count,
+                    double precision);

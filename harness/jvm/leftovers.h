@@ -1,6 +1,0 @@
-#pragma once
-
-#include "base/os.h"
-
-/* Reaps it, and removes what a JVM that was killed leaves in /tmp. */
-void leftovers_reap(struct os_process *process);

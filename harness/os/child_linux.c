@@ -1,0 +1,49 @@
+#include "os/child.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/units.h"
+
+void os_child_die_with_parent(void)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+void os_child_name_itself(const char *name)
+{
+    prctl(PR_SET_NAME, name);
+}
+
+void os_child_close_from(int lowest_fd)
+{
+    closefrom(lowest_fd);
+}
+
+bool os_child_watch(struct os_process *process)
+{
+    process->exit_fd = (int)syscall(SYS_pidfd_open, process->pid, 0);
+    return process->exit_fd >= 0;
+}
+
+void os_wait(struct os_process *const *processes, size_t count, int64_t deadline_ns)
+{
+    struct pollfd *watched = memory_new(count, sizeof *watched);
+    for (size_t i = 0; i < count; i++)
+        watched[i] = (struct pollfd){.fd = processes[i]->exited_ns ? -1 : processes[i]->exit_fd,
+                                     .events = POLLIN};
+    int64_t left_ns = deadline_ns - os_monotonic_ns();
+    if (left_ns < 0 || os_interrupted())
+        left_ns = 0;
+    struct timespec timeout = {left_ns / NS_PER_SECOND, left_ns % NS_PER_SECOND};
+    if (ppoll(watched, count, &timeout, NULL) > 0)
+        for (size_t i = 0; i < count; i++)
+            if (watched[i].revents)
+                processes[i]->exited_ns = os_monotonic_ns();
+    free(watched);
+}

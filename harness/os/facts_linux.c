@@ -1,0 +1,124 @@
+#include "os/facts.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/document.h"
+#include "base/memory.h"
+
+#define CPU "/sys/devices/system/cpu/"
+
+struct file_text {
+    char text[2048]; /* empty if it cannot be read */
+};
+
+static struct file_text read_file(const char *folder, const char *name)
+{
+    struct file_text out = {""};
+    char *path = text_format("%s%s", folder, name);
+    FILE *file = fopen(path, "re");
+    size_t length = file ? fread(out.text, 1, sizeof out.text - 1, file) : 0;
+    out.text[length && out.text[length - 1] == '\n' ? length - 1 : length] = '\0';
+    if (file)
+        fclose(file);
+    free(path);
+    return out;
+}
+
+static double read_number(const char *folder, const char *name)
+{
+    struct file_text file = read_file(folder, name);
+    char *end;
+    double number = strtod(file.text, &end);
+    return end == file.text ? NAN : number;
+}
+
+/* Of a list of choices, the one in brackets. */
+static json_t *read_word(const char *root, const char *name)
+{
+    struct file_text file = read_file(root, name);
+    char *word = strchr(file.text, '[') ? strchr(file.text, '[') + 1 : file.text;
+    word[strcspn(word, "]")] = '\0';
+    return document_text(*word ? word : NULL);
+}
+
+static json_t *truth_of(double number)
+{
+    return isnan(number) ? json_null() : json_boolean(number);
+}
+
+/* Version 2 has both numbers in one file, and "max" for none; version 1 has two files, and -1. */
+static double quota_in(const char *folder)
+{
+    double quota, period;
+    if (sscanf(read_file(folder, "/cpu.max").text, "%lf %lf", &quota, &period) != 2) {
+        quota = read_number(folder, "/cpu.cfs_quota_us");
+        period = read_number(folder, "/cpu.cfs_period_us");
+    }
+    return quota > 0 && period > 0 ? quota / period : INFINITY;
+}
+
+static double quota_up_from(const char *root, const char *hierarchy, const char *group)
+{
+    char *folder = text_format("%s/sys/fs/cgroup%s%s", root, hierarchy, group);
+    const char *top = folder + strlen(folder) - strlen(group);
+    double quota = quota_in(folder);
+    for (char *slash; (slash = strrchr(folder, '/')) >= top;) {
+        *slash = '\0';
+        quota = fmin(quota, quota_in(folder));
+    }
+    free(folder);
+    return quota;
+}
+
+double facts_quota_cpus(const char *root)
+{
+    struct file_text groups = read_file(root, "/proc/self/cgroup");
+    double quota = INFINITY;
+    for (char *rest = groups.text, *line; (line = strsep(&rest, "\n"));) {
+        strsep(&line, ":");
+        char *controllers = strsep(&line, ":");
+        if (line && !*controllers)
+            quota = fmin(quota, quota_up_from(root, "", line));
+        for (char *controller; line && (controller = strsep(&controllers, ","));)
+            if (strcmp(controller, "cpu") == 0)
+                quota = fmin(quota, quota_up_from(root, "/cpu", line));
+    }
+    return quota;
+}
+
+struct cpu_ticks facts_cpu_ticks(const char *root)
+{
+    double ticks[8], all = 0;
+    if (sscanf(read_file(root, "/proc/stat").text, "cpu %lf %lf %lf %lf %lf %lf %lf %lf", &ticks[0],
+               &ticks[1], &ticks[2], &ticks[3], &ticks[4], &ticks[5], &ticks[6], &ticks[7]) != 8)
+        return (struct cpu_ticks){NAN, NAN};
+    for (size_t i = 0; i < COUNT_OF(ticks); i++)
+        all += ticks[i];
+    return (struct cpu_ticks){all, ticks[7]};
+}
+
+json_t *facts_steal_share(const char *root, struct cpu_ticks before)
+{
+    struct cpu_ticks now = facts_cpu_ticks(root);
+    return document_number((now.stolen - before.stolen) / (now.all - before.all));
+}
+
+json_t *facts_read(const char *root)
+{
+    double no_turbo = read_number(root, CPU "intel_pstate/no_turbo");
+    double quota = facts_quota_cpus(root);
+    return json_pack(
+        "{so so so so so so so so so}", "perf_event_paranoid",
+        document_number(read_number(root, "/proc/sys/kernel/perf_event_paranoid")), "governor",
+        read_word(root, CPU "cpu0/cpufreq/scaling_governor"), "turbo",
+        truth_of(isnan(no_turbo) ? read_number(root, CPU "cpufreq/boost") : 1 - no_turbo), "smt",
+        truth_of(read_number(root, CPU "smt/active")), "huge_pages",
+        read_word(root, "/sys/kernel/mm/transparent_hugepage/enabled"), "clock_source",
+        read_word(root, "/sys/devices/system/clocksource/clocksource0/current_clocksource"),
+        "quota_cpus", document_number(isinf(quota) ? NAN : quota), "steal_share",
+        facts_steal_share(root, (struct cpu_ticks){0, 0}), "load_average",
+        document_number(read_number(root, "/proc/loadavg")));
+}

@@ -1,0 +1,58 @@
+/* Clocks, signals and standard streams, which are alike on every system. */
+#include "os/os.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/units.h"
+
+static volatile sig_atomic_t interrupted;
+
+int64_t os_clock_ns(clockid_t clock)
+{
+    struct timespec now;
+    return clock_gettime(clock, &now) == 0 ? now.tv_sec * NS_PER_SECOND + now.tv_nsec : -1;
+}
+
+int64_t os_monotonic_ns(void)
+{
+    return os_clock_ns(TARE_JVM_CLOCK);
+}
+
+int64_t os_epoch_ns(void)
+{
+    return os_clock_ns(CLOCK_REALTIME);
+}
+
+static void note_interrupt(int signal_number)
+{
+    interrupted = 1;
+}
+
+void os_watch_interrupts(void)
+{
+    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART}, on_hangup;
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    /* nohup has it ignored. */
+    if (sigaction(SIGHUP, NULL, &on_hangup) == 0 && on_hangup.sa_handler != SIG_IGN)
+        sigaction(SIGHUP, &action, NULL);
+    signal(SIGPIPE, SIG_IGN);
+}
+
+bool os_interrupted(void)
+{
+    return interrupted;
+}
+
+void os_fill_closed_streams(void)
+{
+    int fd;
+    do
+        fd = open("/dev/null", O_RDONLY);
+    while (fd >= 0 && fd <= STDERR_FILENO);
+    if (fd >= 0)
+        close(fd);
+}

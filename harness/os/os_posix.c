@@ -1,0 +1,74 @@
+/* For macOS and the BSDs. POSIX has no way to see or pin another process's threads, and macOS has
+ * no clock for another process. */
+#include "os/os.h"
+
+#include <stdlib.h>
+#include <sys/resource.h>
+
+#include "base/files.h"
+#include "base/memory.h"
+
+const bool os_sees_threads = false;
+const char *const os_shared_file_path = "/dev/fd/3";
+
+void os_prefer_prompt_wakeups(void)
+{
+}
+
+void os_return_free_memory(void)
+{
+}
+
+struct os_usage os_own_usage(void)
+{
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    return (struct os_usage){.cpu_ns = os_clock_ns(CLOCK_PROCESS_CPUTIME_ID),
+                             .peak_rss_bytes = usage.ru_maxrss * TARE_MAXRSS_BYTES};
+}
+
+int os_memory_file(struct error *err)
+{
+    return files_create_unnamed(files_temporary_folder(), err);
+}
+
+char *os_plain_path(int fd, const char *path)
+{
+    return text_copy(path);
+}
+
+int64_t os_cpu_idle_ns(unsigned cpu)
+{
+    return -1;
+}
+
+int64_t os_process_cpu_ns(pid_t pid)
+{
+    return -1;
+}
+
+size_t os_list_threads(pid_t pid, pid_t **threads)
+{
+    *threads = NULL;
+    return 0;
+}
+
+size_t os_thread_count(pid_t pid)
+{
+    return 0;
+}
+
+bool os_thread_name(pid_t pid, pid_t thread, char name[OS_THREAD_NAME_SIZE])
+{
+    return false;
+}
+
+int64_t os_thread_cpu_ns(pid_t pid, pid_t thread)
+{
+    return -1;
+}
+
+int64_t os_thread_context_switches(pid_t pid, pid_t thread)
+{
+    return -1;
+}

@@ -1,0 +1,142 @@
+#include "plan/flags.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+#define FIRST_UNIFIED_LOGGING_JDK 9
+/* On one CPU, a JVM sizes its pools and compiles its loops unlike any server. */
+#define FEWEST_ACTIVE_PROCESSORS 2
+
+static const struct gc {
+    const char *name, *flag;
+    int first_jdk, last_jdk, last_experimental_jdk;
+} gcs[] = {
+    {"serial", "-XX:+UseSerialGC", OLDEST_JDK, INT_MAX, 0},
+    {"parallel", "-XX:+UseParallelGC", OLDEST_JDK, INT_MAX, 0},
+    /* JDK 14 only warns that it ignores the flag, so asking it would not tell. */
+    {"cms", "-XX:+UseConcMarkSweepGC", OLDEST_JDK, 13, 0},
+    {"g1", "-XX:+UseG1GC", OLDEST_JDK, INT_MAX, 0},
+    {"z", "-XX:+UseZGC", 11, INT_MAX, 14},
+    {"shenandoah", "-XX:+UseShenandoahGC", OLDEST_JDK, INT_MAX, 14},
+    {"epsilon", "-XX:+UseEpsilonGC", 11, INT_MAX, INT_MAX},
+};
+
+void flags_list_gcs(struct words *names)
+{
+    for (size_t i = 0; i < COUNT_OF(gcs); i++)
+        words_add(names, gcs[i].name);
+}
+
+const char *flags_default_gc(const struct jdk *jdk)
+{
+    return jdk->major == OLDEST_JDK ? "parallel" : "g1";
+}
+
+static const struct gc *selected_gc(const struct words *flags)
+{
+    for (size_t i = 0; i < COUNT_OF(gcs); i++)
+        if (words_contain(flags, gcs[i].flag))
+            return &gcs[i];
+    return NULL;
+}
+
+const char *flags_selected_gc(const struct words *flags)
+{
+    const struct gc *gc = selected_gc(flags);
+    return gc ? gc->name : NULL;
+}
+
+bool flags_add_gc(const struct jdk *jdk, const char *name, struct words *out)
+{
+    for (size_t i = 0; i < COUNT_OF(gcs); i++) {
+        const struct gc *gc = &gcs[i];
+        if (strcmp(gc->name, name) != 0 || jdk->major < gc->first_jdk || jdk->major > gc->last_jdk)
+            continue;
+        if (jdk->major <= gc->last_experimental_jdk)
+            words_add(out, "-XX:+UnlockExperimentalVMOptions");
+        words_add(out, gc->flag);
+        return true;
+    }
+    return false;
+}
+
+bool flags_gc_exists(struct jdk *jdk, const char *gc)
+{
+    /* Vendors leave some GCs out of their builds. */
+    struct words flags = {0};
+    bool exists = flags_add_gc(jdk, gc, &flags) && jdk_accepts(jdk, &flags);
+    words_release(&flags);
+    return exists;
+}
+
+/* What follows the prefix in the last flag that has it, which is the one that counts. */
+static const char *value_of(const struct words *flags, const char *prefix)
+{
+    for (size_t i = flags->count; i-- > 0;)
+        if (strncmp(flags->items[i], prefix, strlen(prefix)) == 0)
+            return flags->items[i] + strlen(prefix);
+    return NULL;
+}
+
+/* A heap that is fixed and touched does not grow, or fault pages in, during the window. */
+static void add_heap_flags(double heap_bytes, const struct words *users, struct words *out)
+{
+    static const char *const other_sizings[] = {"-Xms",       "-XX:MaxHeapSize=", "-XX:InitialHeap",
+                                                "-XX:MaxRAM", "-XX:InitialRAM",   "-XX:MinRAM"};
+    for (size_t i = 0; i < COUNT_OF(other_sizings); i++)
+        if (value_of(users, other_sizings[i]))
+            return;
+    const char *users_maximum = value_of(users, "-Xmx");
+    if (users_maximum) {
+        words_take(out, text_format("-Xms%s", users_maximum));
+    } else {
+        words_take(out, text_format("-Xms%.0fm", heap_bytes / (1024 * 1024)));
+        words_take(out, text_format("-Xmx%.0fm", heap_bytes / (1024 * 1024)));
+    }
+    words_add(out, "-XX:+AlwaysPreTouch");
+}
+
+void flags_add_gc_log(const struct jdk *jdk, struct words *out)
+{
+    if (jdk->major >= FIRST_UNIFIED_LOGGING_JDK) {
+        words_add(out, "-Xlog:gc*:file=\"" FOLDER_PLACEHOLDER "/" GC_LOG_NAME
+                       "\":time,uptime,level,tags:filecount=0");
+        return;
+    }
+    words_add(out, "-Xloggc:" FOLDER_PLACEHOLDER "/" GC_LOG_NAME);
+    words_add(out, "-XX:+PrintGCDetails");
+    words_add(out, "-XX:+PrintGCDateStamps");
+}
+
+void flags_add(const struct jvm_settings *settings, const struct words *users, struct words *out)
+{
+    if (!selected_gc(users))
+        flags_add_gc(settings->jdk, settings->gc, out);
+    words_take(out,
+               text_format("-XX:ActiveProcessorCount=%d", settings->cores > FEWEST_ACTIVE_PROCESSORS
+                                                              ? settings->cores
+                                                              : FEWEST_ACTIVE_PROCESSORS));
+    if (settings->heap_bytes > 0)
+        add_heap_flags(settings->heap_bytes, users, out);
+    flags_add_gc_log(settings->jdk, out);
+    words_add(out, "-XX:ErrorFile=" FOLDER_PLACEHOLDER "/crash.log");
+}
+
+char *flags_fill(const char *flag, const char *placeholder, const char *value)
+{
+    const char *at = strstr(flag, placeholder);
+    if (!at)
+        return text_copy(flag);
+    char *rest = flags_fill(at + strlen(placeholder), placeholder, value);
+    char *filled = text_format("%.*s%s%s", (int)(at - flag), flag, value, rest);
+    free(rest);
+    return filled;
+}
+
+char *flags_fill_folder(const char *flag, const char *folder)
+{
+    return flags_fill(flag, FOLDER_PLACEHOLDER, folder);
+}

@@ -1,0 +1,35 @@
+/* The flags that tare adds to a JVM, for each JDK version. */
+#pragma once
+
+#include "plan/jdk.h"
+
+/* Stands for the launch's own folder in any flag. */
+#define FOLDER_PLACEHOLDER "{dir}"
+/* The same folder, by a path with no comma, space or quote, for options that have no escapes. */
+#define PLAIN_FOLDER_PLACEHOLDER "{plain_dir}"
+/* A free port on loopback, for a launch that serves a load. */
+#define PORT_PLACEHOLDER "{port}"
+#define GC_LOG_NAME "gc.log"
+
+void flags_list_gcs(struct words *names);
+/* What this JDK picks on a machine with several CPUs. */
+const char *flags_default_gc(const struct jdk *jdk);
+/* The GC that these flags select, or NULL. */
+const char *flags_selected_gc(const struct words *flags);
+bool flags_gc_exists(struct jdk *jdk, const char *gc);
+/* False for a GC that no build of this JDK version has. */
+bool flags_add_gc(const struct jdk *jdk, const char *name, struct words *out);
+void flags_add_gc_log(const struct jdk *jdk, struct words *out);
+
+struct jvm_settings {
+    const struct jdk *jdk;
+    const char *gc;
+    double heap_bytes; /* 0 leaves it to the JVM */
+    int cores;
+};
+
+/* Adds tare's flags, leaving out those that would fight with the user's, which go after them. */
+void flags_add(const struct jvm_settings *settings, const struct words *users, struct words *out);
+/* The caller frees it. */
+char *flags_fill_folder(const char *flag, const char *folder);
+char *flags_fill(const char *flag, const char *placeholder, const char *value);

@@ -1,0 +1,67 @@
+#include <string.h>
+
+#include "base/document.h"
+#include "base/memory.h"
+#include "base/result.h"
+#include "reports/export/export.h"
+
+/* A spreadsheet runs a cell that starts with one of these, even in quotes. */
+#define FORMULA_STARTS "=+-@\t\r"
+
+static void print_text(const char *text, FILE *out)
+{
+    fputs(*text && strchr(FORMULA_STARTS, *text) ? "\"'" : "\"", out);
+    for (; *text; text++)
+        fprintf(out, *text == '"' ? "\"\"" : "%c", *text);
+    fputc('"', out);
+}
+
+static void print_cell(const json_t *value, FILE *out)
+{
+    if (json_is_string(value))
+        print_text(json_string_value(value), out);
+    else if (json_is_number(value))
+        fprintf(out, "%.9g", json_number_value(value));
+    fputc(',', out);
+}
+
+static void print_rows(const json_t *result, const json_t *rows, const char *const *columns,
+                       const char *interval_key, FILE *out)
+{
+    static const char *const bounds[] = {"estimate", "low", "high"};
+    for (const char *const *column = columns; *column; column++)
+        fprintf(out, "%s,", *column);
+    fprintf(out, "%s,low,high,unavailable,machine\r\n", interval_key);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i), *failure = json_object_get(row, "failure");
+        for (const char *const *column = columns; *column; column++)
+            print_cell(json_object_get(row, *column), out);
+        for (size_t k = 0; k < COUNT_OF(bounds); k++)
+            print_cell(json_object_get(json_object_get(row, interval_key), bounds[k]), out);
+        print_cell(
+            json_object_get(failure ? failure : row,
+                            failure || json_object_get(row, "reason") ? "reason" : "unavailable"),
+            out);
+        print_text(result_machine_name(result, row), out);
+        fputs("\r\n", out);
+    }
+}
+
+void export_csv(const json_t *result, FILE *out)
+{
+    static const char *const of_comparisons[] = {
+        "name",   "workload", "profiler", "jdk",     "gc",     "cores",        "schedule",
+        "metric", "scope",    "pairs",    "verdict", "budget", "budget_limit", NULL};
+    static const char *const of_benchmarks[] = {"name", "group", "bytes", "unit", NULL};
+    static const char *const of_causes[] = {"cause", "jdk", "gc", "status", "seconds", NULL};
+    if (json_object_get(result, "benchmarks")) {
+        print_rows(result, json_object_get(result, "benchmarks"), of_benchmarks, "value", out);
+    } else if (json_object_get(result, "causes")) {
+        print_rows(result, json_object_get(result, "causes"), of_causes, "rate", out);
+    } else {
+        json_t *rows = json_copy(json_object_get(result, "comparisons"));
+        json_array_extend(rows, json_object_get(result, "skipped"));
+        print_rows(result, rows, of_comparisons, "overhead", out);
+        json_decref(rows);
+    }
+}

@@ -1,0 +1,162 @@
+#include "reports/page/page.h"
+
+#include <stdlib.h>
+
+#include "base/document.h"
+#include "base/files.h"
+#include "base/memory.h"
+#include "reports/checks.h"
+#include "reports/compare.h"
+#include "reports/readings.h"
+#include "reports/topology.h"
+#include "reports/wording.h"
+
+static const char head[] =
+    "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; "
+    "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
+    "<link rel=\"icon\" href=\"data:,\">\n<title>tare</title>\n<style>\n";
+static const char *const scripts[] = {"text.js",    "elements.js",   "chart.js",    "flame.js",
+                                      "forest.js",  "comparison.js", "matrices.js", "trends.js",
+                                      "machine.js", "main.js"};
+
+/* Only the first pair's launches have anything to draw. */
+static json_t *slim_comparison(const json_t *comparison)
+{
+    json_t *slim = json_copy((json_t *)comparison), *ratios = json_array(), *pair;
+    const json_t *pairs = json_object_get(comparison, "pair_records");
+    size_t index;
+    json_array_foreach (pairs, index, pair)
+        json_array_append(ratios, json_object_get(pair, "log_ratio"));
+    json_object_del(slim, "pair_records");
+    json_object_del(slim, "set_aside_pair_records");
+    json_object_update_new(
+        slim,
+        json_pack("{so sO? sO? so so so}", "log_ratios", ratios, "baseline_detail",
+                  json_object_get(json_object_get(json_array_get(pairs, 0), "baseline"), "detail"),
+                  "profiled_detail",
+                  json_object_get(json_object_get(json_array_get(pairs, 0), "profiled"), "detail"),
+                  "label", document_take_text(wording_full_label(comparison)), "sentence",
+                  document_take_text(wording_verdict(comparison)), "metric_name",
+                  document_text(wording_metric(comparison).text)));
+    return slim;
+}
+
+static json_t *draw_machine(const json_t *result)
+{
+    char *svg;
+    size_t length;
+    FILE *out = open_memstream(&svg, &length);
+    topology_print_svg(
+        json_object_get(result, "machine"),
+        json_object_get(json_array_get(json_object_get(result, "comparisons"), 0), "placement"),
+        out);
+    fclose(out);
+    return document_take_text(svg);
+}
+
+static json_t *command_line(const json_t *result)
+{
+    struct words words = {0};
+    const json_t *command = json_object_get(result, "command");
+    for (size_t i = 0; i < json_array_size(command); i++)
+        words_add(&words, json_is_string(json_array_get(command, i))
+                              ? json_string_value(json_array_get(command, i))
+                              : "");
+    json_t *line = words.count ? document_take_text(words_quote(&words)) : json_null();
+    words_release(&words);
+    return line;
+}
+
+static json_t *slim_result(const json_t *result)
+{
+    json_t *slim = json_copy((json_t *)result), *comparisons = json_array(), *comparison;
+    size_t index;
+    json_array_foreach (json_object_get(result, "comparisons"), index, comparison)
+        json_array_append_new(comparisons, slim_comparison(comparison));
+    json_object_update_new(
+        slim, json_pack("{so so so so}", "comparisons", comparisons, "checks", checks_of(result),
+                        "command_line", command_line(result), "drawing",
+                        json_object_get(json_object_get(result, "machine"), "layout")
+                            ? draw_machine(result)
+                            : json_null()));
+    return slim;
+}
+
+static json_t *data_of(const json_t *results, const json_t *history)
+{
+    json_t *runs = json_array(), *compared = json_array(), *styles = json_array(), *result;
+    size_t index;
+    json_array_foreach (results, index, result) {
+        json_array_append_new(runs, slim_result(result));
+        if (index)
+            json_array_append_new(compared, compare_runs(json_array_get(results, 0), result));
+    }
+    for (const struct reading_style *style = reading_styles; style->reading; style++)
+        json_array_append_new(styles, json_pack("[sss]", style->reading, style->label,
+                                                style->format == units_seconds ? "seconds"
+                                                : style->format == units_bytes ? "bytes"
+                                                : style->format == units_count ? "count"
+                                                                               : "share"));
+    return json_pack("{so so so sO?}", "runs", runs, "compared", compared, "readings", styles,
+                     "history", history);
+}
+
+/* Inside a script element only "<" can end the text, and in JSON it stands only inside strings. */
+static int write_escaped(const char *text, size_t length, void *out)
+{
+    for (const char *end = text + length; text < end; text++)
+        if (*text == '<')
+            fputs("\\u003c", out);
+        else
+            putc_unlocked(*text, out);
+    return 0;
+}
+
+static bool copy_part(const char *name, FILE *out, struct error *err)
+{
+    char *relative = text_format("page/%s", name), *path = files_shipped(relative), block[BUFSIZ];
+    FILE *part = fopen(path, "re");
+    bool ok = part || error_set(err, "cannot read %s: %m; install or build tare again", path);
+    for (size_t length; part && (length = fread(block, 1, sizeof block, part));)
+        fwrite(block, 1, length, out);
+    if (part)
+        fclose(part);
+    free(relative);
+    free(path);
+    return ok;
+}
+
+bool page_write(const char *path, const json_t *results, const json_t *history, struct error *err)
+{
+    FILE *out = fopen(path, "we");
+    if (!out)
+        return error_set(err, "cannot write %s: %m", path);
+    fputs(head, out);
+    bool ok = copy_part("page.css", out, err);
+    fputs("</style>\n</head>\n<body>\n<noscript>This report needs JavaScript.</noscript>\n"
+          "<script type=\"application/json\" id=\"data\">",
+          out);
+    json_t *data = data_of(results, history);
+    json_dump_callback(data, write_escaped, out, JSON_COMPACT | JSON_REAL_PRECISION(6));
+    json_decref(data);
+    fputs("</script>\n<script>\n\"use strict\";\n", out);
+    for (size_t i = 0; ok && i < COUNT_OF(scripts); i++)
+        ok = copy_part(scripts[i], out, err);
+    fputs("</script>\n</body>\n</html>\n", out);
+    bool written = !ferror(out);
+    return ((fclose(out) == 0 && written) || error_set(err, "cannot write %s: %m", path)) && ok;
+}
+
+bool page_write_for(json_t *result, const json_t *history, struct error *err)
+{
+    json_t *results = json_pack("[O]", result);
+    bool ok = page_write(document_get_text(result, "report"), results, history, err);
+    if (!ok) {
+        remove(document_get_text(result, "report"));
+        json_object_del(result, "report");
+    }
+    json_decref(results);
+    return ok;
+}

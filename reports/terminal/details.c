@@ -1,0 +1,207 @@
+#include "reports/terminal/details.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/document.h"
+#include "base/memory.h"
+#include "reports/grid.h"
+#include "reports/readings.h"
+#include "reports/terminal/sampling.h"
+#include "reports/terminal/workload.h"
+#include "reports/wording.h"
+
+static char *with_margin(const json_t *interval, reading_formatter *format, bool with_sign)
+{
+    double estimate = document_get_number(interval, "estimate");
+    double margin = document_get_number(interval, "high") - estimate;
+    return text_format("%s%s ± %s", with_sign && estimate > 0 ? "+" : "", format(estimate).text,
+                       format(margin).text);
+}
+
+static void add_row(struct grid *grid, const json_t *reading, const char *label,
+                    reading_formatter *format)
+{
+    static const char *const columns[] = {"baseline", "profiled", "difference"};
+    const json_t *profiled = json_object_get(reading, "profiled");
+    grid_add(grid, ALIGN_LEFT, COLOUR_NONE, text_copy(label));
+    if (!wording_has_interval(profiled) &&
+        !wording_has_interval(json_object_get(reading, "baseline"))) {
+        grid_add(
+            grid, ALIGN_LEFT, COLOUR_NONE,
+            text_format("unavailable, because %s", document_get_text(profiled, "unavailable")));
+    } else {
+        for (size_t i = 0; i < COUNT_OF(columns); i++) {
+            const json_t *interval = json_object_get(reading, columns[i]);
+            grid_add(grid, ALIGN_LEFT, COLOUR_NONE,
+                     wording_has_interval(interval) ? with_margin(interval, format, i == 2)
+                                                    : text_copy("-"));
+        }
+    }
+    grid_end_row(grid);
+}
+
+static void print_readings(const json_t *comparison, const char *indent, FILE *out)
+{
+    static const char *const headings[] = {"mean ± 95% margin", "baseline", "profiled",
+                                           "difference"};
+    json_t *left = json_copy(json_object_get(comparison, "readings")), *reading;
+    struct grid grid = {0};
+    for (size_t i = 0; i < COUNT_OF(headings); i++)
+        grid_add(&grid, ALIGN_LEFT, COLOUR_NONE, text_copy(headings[i]));
+    grid_end_row(&grid);
+    for (const struct reading_style *row = reading_styles; row->reading; row++) {
+        reading = json_object_get(left, row->reading);
+        if (reading)
+            add_row(&grid, reading, row->label, row->format);
+        json_object_del(left, row->reading);
+    }
+    const char *name;
+    json_object_foreach (left, name, reading) {
+        const char *suffix = strstr(name, "_per_operation");
+        char *label = suffix ? text_format("%.*s per operation", (int)(suffix - name), name)
+                             : text_copy(name);
+        add_row(&grid, reading, label, units_count);
+        free(label);
+    }
+    grid_print(&grid, indent, out);
+    json_decref(left);
+}
+
+static void add_fact(struct grid *grid, const char *label, char *text)
+{
+    grid_add(grid, ALIGN_LEFT, COLOUR_NONE, text_copy(label));
+    grid_add(grid, ALIGN_LEFT, COLOUR_NONE, text);
+    grid_end_row(grid);
+}
+
+static char *take_joined(struct words *parts, const char *separator)
+{
+    char *text = parts->count ? words_join(parts, separator) : text_copy("none");
+    words_release(parts);
+    return text;
+}
+
+static char *describe_counters(const json_t *sources)
+{
+    struct words parts = {0};
+    for (size_t i = 0; i < json_array_size(sources); i++)
+        words_take(&parts,
+                   text_format("%s, %s", document_get_text(json_array_get(sources, i), "source"),
+                               document_get_text(json_array_get(sources, i), "mode")));
+    return take_joined(&parts, "; ");
+}
+
+static char *describe_causes(const json_t *comparison)
+{
+    struct words parts = {0};
+    const char *cause;
+    json_t *count;
+    json_object_foreach (json_object_get(json_object_get(comparison, "gc_causes"), "profiled"),
+                         cause, count)
+        words_take(&parts, text_format("%s (%lld)", cause, json_integer_value(count)));
+    return take_joined(&parts, ", ");
+}
+
+static char *describe_added_flags(const json_t *comparison)
+{
+    const json_t *flags = json_object_get(
+        json_object_get(json_object_get(comparison, "flags"), "profiled"), "added_by_tare");
+    struct words parts = {0};
+    for (size_t i = 0; i < json_array_size(flags); i++)
+        words_add(&parts, json_string_value(json_array_get(flags, i)));
+    return take_joined(&parts, " ");
+}
+
+static struct short_text as_cores(double cores)
+{
+    struct short_text out;
+    snprintf(out.text, sizeof out.text, "%.3f", cores);
+    return out;
+}
+
+static void print_facts(const json_t *comparison, const char *indent, FILE *out)
+{
+    struct grid grid = {0};
+    const json_t *evidence = json_object_get(comparison, "evidence");
+    const json_t *added_cores = json_object_get(comparison, "added_cpu_cores");
+    if (wording_has_interval(added_cores))
+        add_fact(&grid, "added cores", with_margin(added_cores, as_cores, true));
+    add_fact(&grid, "evidence",
+             json_is_number(json_object_get(evidence, "samples"))
+                 ? text_format("%.0f %s", document_get_number(evidence, "samples"),
+                               document_get_text(evidence, "note"))
+                 : text_copy(document_get_text(evidence, "note")));
+    add_fact(&grid, "schedule",
+             text_format("%s, because %s", document_get_text(comparison, "schedule"),
+                         document_get_text(comparison, "schedule_reason")));
+    if (document_text_is(comparison, "scope", "steady"))
+        add_fact(
+            &grid, "window",
+            text_format("%s after %s of warm-up; a rarer cost is not in it",
+                        units_seconds(document_get_number(comparison, "window_seconds")).text,
+                        units_seconds(document_get_number(comparison, "warmup_seconds")).text));
+    add_fact(&grid, "GC causes", describe_causes(comparison));
+    add_fact(&grid, "counters", describe_counters(json_object_get(comparison, "counters")));
+    add_fact(&grid, "tare's flags", describe_added_flags(comparison));
+    grid_print(&grid, indent, out);
+}
+
+void details_print(const json_t *comparison, const char *indent, FILE *out)
+{
+    if (!wording_has_interval(json_object_get(comparison, "overhead")))
+        return;
+    fputc('\n', out);
+    print_readings(comparison, indent, out);
+    fputc('\n', out);
+    print_facts(comparison, indent, out);
+}
+
+static void print_lines(const char *indent, const char *label, const char *text, FILE *out)
+{
+    for (const char *line = text; line && *line; line += *line == '\n') {
+        char *raw = text_format("%.*s", (int)strcspn(line, "\n"), line);
+        char *clean = wording_one_line(raw);
+        fprintf(out, "%s%-*s%s\n", indent, (int)strlen(label), line == text ? label : "", clean);
+        line += strlen(raw);
+        free(raw);
+        free(clean);
+    }
+}
+
+static void print_fixed_cost(const json_t *comparison, const char *indent, FILE *out)
+{
+    const json_t *fixed = json_object_get(comparison, "fixed_cost_seconds");
+    const json_t *whole = json_object_get(
+        json_object_get(json_object_get(comparison, "readings"), "seconds_per_operation"),
+        "difference");
+    if (!fixed || !wording_has_interval(whole))
+        return;
+    char *added = with_margin(whole, units_seconds, true);
+    char *empty =
+        wording_has_interval(fixed)
+            ? with_margin(fixed, units_seconds, true)
+            : text_format("unavailable, because %s", document_get_text(fixed, "unavailable"));
+    char *line = text_format("%s a run; the fixed cost, on an empty program, is %s", added, empty);
+    print_lines(indent, "", line, out);
+    free(added);
+    free(empty);
+    free(line);
+}
+
+void details_print_caveats(const json_t *comparison, const char *indent, FILE *out)
+{
+    const json_t *failure = json_object_get(comparison, "failure");
+    if (failure) {
+        print_lines(indent, "command: ", document_get_text(failure, "command"), out);
+        print_lines(indent, "output:  ", document_get_text(failure, "last_output"), out);
+        return;
+    }
+    print_fixed_cost(comparison, indent, out);
+    workload_print_findings(comparison, indent, out);
+    sampling_print_findings(comparison, indent, out);
+    const json_t *warnings = json_object_get(comparison, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++)
+        print_lines(indent, "warning: ", json_string_value(json_array_get(warnings, i)), out);
+}

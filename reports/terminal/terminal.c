@@ -1,0 +1,98 @@
+#include "reports/terminal/terminal.h"
+
+#include <stdlib.h>
+
+#include "base/document.h"
+#include "reports/terminal/details.h"
+#include "reports/terminal/sampling.h"
+#include "reports/terminal/survey.h"
+#include "reports/terminal/table.h"
+#include "reports/wording.h"
+
+#define INDENT "  "
+
+static void print_labelled(const json_t *entry, const char *verb, const char *text, FILE *out)
+{
+    char *label = wording_label(entry);
+    fprintf(out, "%s. %s%s.\n", label, verb, text);
+    free(label);
+}
+
+static void print_verdict(const json_t *comparison, FILE *out)
+{
+    char *verdict = wording_verdict(comparison);
+    print_labelled(comparison, "", verdict, out);
+    free(verdict);
+    details_print_caveats(comparison, INDENT, out);
+}
+
+static void print_skipped(const json_t *result, FILE *out)
+{
+    const json_t *skipped = json_object_get(result, "skipped");
+    for (size_t i = 0; i < json_array_size(skipped); i++)
+        print_labelled(json_array_get(skipped, i),
+                       "Skipped: ", document_get_text(json_array_get(skipped, i), "reason"), out);
+}
+
+void terminal_print_verdicts(const json_t *result, FILE *out)
+{
+    const json_t *comparisons = json_object_get(result, "comparisons");
+    for (size_t i = 0; i < json_array_size(comparisons); i++)
+        print_verdict(json_array_get(comparisons, i), out);
+    print_skipped(result, out);
+}
+
+void terminal_print_unmeasured(const json_t *result, FILE *out)
+{
+    const json_t *comparisons = json_object_get(result, "comparisons");
+    for (size_t i = 0; i < json_array_size(comparisons); i++)
+        if (document_text_is(json_array_get(comparisons, i), "verdict", "invalid"))
+            print_verdict(json_array_get(comparisons, i), out);
+    print_skipped(result, out);
+}
+
+void terminal_print_whereabouts(const json_t *result, const char *indent, FILE *out)
+{
+    const json_t *ignored = json_object_get(result, "ignored_variables");
+    for (size_t i = 0; i < json_array_size(ignored); i++)
+        fprintf(out, "%s%s was not passed on; use --jvm-flags for flags that both sides need.\n",
+                indent, json_string_value(json_array_get(ignored, i)));
+    const json_t *harness = json_object_get(result, "harness");
+    double seconds = document_get_number(harness, "seconds");
+    double cpu_seconds = document_get_number(harness, "cpu_seconds");
+    char *folder = wording_one_line(document_get_text(result, "folder"));
+    if (harness)
+        fprintf(out, "%sTook %s; tare itself used %s of CPU (%.1f%% of a core) and %s.\n", indent,
+                units_seconds(seconds).text, units_seconds(cpu_seconds).text,
+                100 * cpu_seconds / seconds,
+                units_bytes(document_get_number(harness, "peak_rss_bytes")).text);
+    fprintf(out, "%sResult: %s/result.json\n", indent, folder);
+    free(folder);
+    wording_print_report(result, indent, out);
+}
+
+void terminal_print_footer(const json_t *result, const char *indent, FILE *out)
+{
+    sampling_print_curves(result, indent, out);
+    survey_print(result, indent, out);
+    terminal_print_whereabouts(result, indent, out);
+}
+
+void terminal_print(const json_t *result, bool with_details, FILE *out)
+{
+    const json_t *comparisons = json_object_get(result, "comparisons");
+    size_t count = json_array_size(comparisons);
+    if (count)
+        table_print(comparisons, out);
+    fputc('\n', out);
+    for (size_t i = 0; i < count; i++) {
+        print_verdict(json_array_get(comparisons, i), out);
+        if (with_details || count == 1)
+            details_print(json_array_get(comparisons, i), INDENT, out);
+        if (with_details && i + 1 < count)
+            fputc('\n', out);
+    }
+    print_skipped(result, out);
+    fputc('\n', out);
+    terminal_print_footer(result, "", out);
+}
