@@ -3,6 +3,17 @@
 
 #include <jansson.h>
 
-/* A list of {"name", "status": "passed|failed|error|skipped", "message", "seconds"}, where a
- * comparison also has its "overhead". An unfinished run has an error for that. */
+#include "base/error.h"
+
+/* A list of {"name", "standing", "exit_code", "message"}, with "seconds" if it was timed and a
+ * comparison's "overhead". A comparison stands "within", "over", "undecided" or "no budget", and a
+ * test or cause "passed" or "failed". Any may be "error" or "skipped". A run that is unfinished has
+ * an error for that. */
 json_t *checks_of(const json_t *result);
+
+int checks_count(const json_t *checks, const char *standing);
+bool checks_holds(const json_t *check);
+/* "1 within budget, 0 over, 2 undecided, 0 without a budget, 1 skipped". The caller frees it. */
+char *checks_tally(const json_t *checks);
+/* What the worst of a result's checks makes tare exit with. */
+enum exit_code checks_exit_code(const json_t *result);

@@ -6,6 +6,7 @@
 
 #include "base/document.h"
 #include "base/memory.h"
+#include "base/result.h"
 
 struct short_text wording_percent(double fraction)
 {
@@ -189,12 +190,13 @@ char *wording_verdict(const json_t *comparison)
 
 enum exit_code wording_exit_code(const json_t *comparison)
 {
-    if (document_text_is(comparison, "verdict", "invalid") ||
-        document_text_is(comparison, "stopped_by", "interrupt"))
+    if (document_text_is(comparison, "verdict", "invalid") || !result_is_finished(comparison))
         return EXIT_NOT_MEASURED;
-    bool strict = json_is_true(json_object_get(comparison, "strict"));
-    return document_text_is(comparison, "budget", "over") ||
-                   (strict && document_text_is(comparison, "budget", "undecided"))
-               ? EXIT_CHECK_FAILED
-               : EXIT_ALL_HELD;
+    if (!json_object_get(comparison, "budget") || document_text_is(comparison, "budget", "within"))
+        return EXIT_ALL_HELD;
+    if (document_text_is(comparison, "budget", "over") ||
+        json_is_true(json_object_get(comparison, "strict")))
+        return EXIT_CHECK_FAILED;
+    return json_is_true(json_object_get(comparison, "allow_undecided")) ? EXIT_ALL_HELD
+                                                                        : EXIT_UNDECIDED;
 }

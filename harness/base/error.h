@@ -11,6 +11,7 @@ enum exit_code {
     EXIT_CHECK_FAILED = 1,
     EXIT_BAD_INPUT = 2,
     EXIT_NOT_MEASURED = 3,
+    EXIT_UNDECIDED = 4, /* any other failure outranks it */
 };
 
 struct error {

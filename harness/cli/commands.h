@@ -4,7 +4,8 @@
 
 #define COMMANDS_PURPOSE "measures what a profiler costs a JVM"
 #define COMMANDS_EXIT_CODES                                                                        \
-    "0 all held, 1 a check failed, 2 bad usage or input, 3 could not measure."
+    "0 all held, 1 a check failed, 2 bad usage or input, 3 could not measure, "                    \
+    "4 a budget is undecided."
 
 /* It ends with NULL. */
 extern const struct command *const commands[];

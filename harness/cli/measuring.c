@@ -2,14 +2,13 @@
 
 #include "base/document.h"
 #include "measure/run.h"
+#include "reports/checks.h"
 #include "reports/terminal/progress.h"
 #include "reports/terminal/tap.h"
-#include "reports/wording.h"
 
 struct audience {
     struct progress progress;
     FILE *tap;
-    enum exit_code code;
 };
 
 static void begin(void *context, size_t count)
@@ -36,9 +35,6 @@ static void update(void *context, const json_t *entry)
     if (audience->tap)
         tap_print_comparison(audience->progress.number, entry, audience->tap);
     audience->progress.number++;
-    /* Not measuring outranks a failed check. */
-    if (wording_exit_code(entry) > audience->code)
-        audience->code = wording_exit_code(entry);
 }
 
 static void skip(void *context, const json_t *entry)
@@ -53,9 +49,6 @@ static void test_done(void *context, const json_t *entry)
 {
     struct audience *audience = context;
     tap_print_test(audience->progress.number++, entry, audience->tap);
-    json_int_t code = json_integer_value(json_object_get(entry, "exit_code"));
-    if (code > audience->code)
-        audience->code = (enum exit_code)code;
 }
 
 enum exit_code measuring_run(struct plan *plan, const struct arguments *arguments,
@@ -77,5 +70,5 @@ enum exit_code measuring_run(struct plan *plan, const struct arguments *argument
         ok = error_set(err, "interrupted; what was measured is saved");
     ok = (!*result || keeping_finish(&settings->keeping, *result, ok ? err : &(struct error){0})) &&
          ok;
-    return ok ? audience.code : err->code;
+    return ok ? checks_exit_code(*result) : err->code;
 }

@@ -7,7 +7,7 @@
 /* It must be the first member of a command's settings. */
 struct measuring_settings {
     const char *precision, *pairs, *max_time, *warmup, *window, *timeout, *out;
-    bool strict;
+    bool strict, allow_undecided;
     struct keeping_settings keeping;
 };
 
@@ -29,7 +29,10 @@ struct measuring_settings {
         MEASURING_OPTION(                                                                          \
             "timeout", OPTION_TEXT, timeout, "TIME",                                               \
             "a JVM has hung after this (20s; a command of your own, the time limit)"),             \
-        MEASURING_OPTION("strict", OPTION_SWITCH, strict, NULL, "an undecided budget fails"),      \
+        MEASURING_OPTION("strict", OPTION_SWITCH, strict, NULL,                                    \
+                         "an undecided budget exits with 1, not 4"),                               \
+        MEASURING_OPTION("allow-undecided", OPTION_SWITCH, allow_undecided, NULL,                  \
+                         "an undecided budget passes"),                                            \
         MEASURING_OPTION("out", OPTION_TEXT, out, "DIR", "the run's folder (tare-runs/DATE)"),     \
         KEEPING_OPTIONS(offsetof(struct measuring_settings, keeping))
 
@@ -38,6 +41,7 @@ struct measuring_settings {
     {"precision", .text = (settings)->precision}, {"pairs", .text = (settings)->pairs},            \
         {"max_time", .text = (settings)->max_time}, {"warmup", .text = (settings)->warmup},        \
         {"window", .text = (settings)->window}, {"timeout", .text = (settings)->timeout},          \
+        {"allow_undecided", .is_true = (settings)->allow_undecided},                               \
     {                                                                                              \
         "strict", .is_true = (settings)->strict                                                    \
     }

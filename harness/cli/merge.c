@@ -9,8 +9,8 @@
 #include "cli/runs.h"
 #include "measure/ledger.h"
 #include "measure/run_folder.h"
+#include "reports/checks.h"
 #include "reports/terminal/terminal.h"
-#include "reports/wording.h"
 
 struct settings {
     struct keeping_settings keeping;
@@ -76,17 +76,8 @@ static bool merge(const struct settings *settings, const json_t *parts, json_t *
 
 static enum exit_code exit_code_of(const json_t *whole, struct error *err)
 {
-    enum exit_code code = EXIT_ALL_HELD;
-    json_t *entry;
-    size_t index;
-    json_array_foreach (json_object_get(whole, "comparisons"), index, entry)
-        code = wording_exit_code(entry) > code ? wording_exit_code(entry) : code;
-    json_array_foreach (json_object_get(whole, "tests"), index, entry) {
-        json_int_t own = json_integer_value(json_object_get(entry, "exit_code"));
-        code = own > code ? (enum exit_code)own : code;
-    }
     if (document_text_is(whole, "state", "complete"))
-        return code;
+        return checks_exit_code(whole);
     error_set(err,
               "the parts hold %zu of the %.0f that were planned; add or resume the missing shards",
               ledger_count(whole), document_get_number(whole, "planned"));

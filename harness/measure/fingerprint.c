@@ -37,7 +37,7 @@ static void add_comparison(uint64_t *hash, const struct comparison_plan *plan, c
     char *numbers = text_format("%g %g %zu %g %g %g %g %d %d %d", plan->rule.precision,
                                 plan->rule.budget, plan->rule.exact_pairs, plan->max_seconds,
                                 plan->warmup_seconds, plan->window_seconds, plan->heap_bytes,
-                                plan->cores, plan->schedule, plan->strict);
+                                plan->cores, plan->schedule, plan->strict - plan->allow_undecided);
     const char *texts[] = {numbers,
                            plan->name,
                            plan->workload.name,

@@ -142,6 +142,7 @@ static void add_answer(json_t *entry, const struct outcome *outcome,
             json_string(budget_names[invalid ? BUDGET_UNDECIDED : assessment->budget]));
         put(entry, "budget_limit", json_real(plan->rule.budget));
         put(entry, "strict", json_boolean(plan->strict));
+        put(entry, "allow_undecided", json_boolean(plan->allow_undecided));
     }
     put(entry, "stopped_by",
         document_text(invalid                ? "failure"

@@ -62,7 +62,7 @@ struct comparison_plan {
     struct words jvm_flags, counters;
     struct stopping_rule rule;
     double latency_budgets[LATENCY_STATISTICS]; /* NaN for none */
-    bool strict;
+    bool strict, allow_undecided;
     double max_seconds, timeout_seconds;
     double warmup_seconds, window_seconds; /* NaN to let tare choose */
     int cores;                             /* 0 for the workload's own, until resolved */

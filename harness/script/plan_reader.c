@@ -144,6 +144,7 @@ static struct comparison_plan read_comparison(const json_t *table, struct proof_
                  .budget = document_get_number(table, "budget"),
                  .exact_pairs = (size_t)number_or_zero(table, "pairs")},
         .strict = truth_of(table, "strict"),
+        .allow_undecided = truth_of(table, "allow_undecided"),
         .max_seconds = document_get_number(table, "max_time"),
         .timeout_seconds = document_get_number(table, "timeout"),
         .warmup_seconds = document_get_number(table, "warmup"),

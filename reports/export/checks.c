@@ -3,19 +3,12 @@
 #include <string.h>
 
 #include "base/document.h"
+#include "base/memory.h"
 #include "base/result.h"
 #include "reports/checks.h"
 #include "reports/export/export.h"
 #include "reports/markup.h"
 #include "reports/wording.h"
-
-static int count_with(const json_t *checks, const char *status)
-{
-    int count = 0;
-    for (size_t i = 0; i < json_array_size(checks); i++)
-        count += document_text_is(json_array_get(checks, i), "status", status);
-    return count;
-}
 
 /* GitHub makes a link of @name and #1 even when escaped, but not across a word joiner. */
 static void print_markdown_text(const char *text, FILE *out)
@@ -31,16 +24,15 @@ void export_markdown(const json_t *result, FILE *out)
 {
     json_t *checks = checks_of(result), *check;
     size_t index;
-    fprintf(out, "### tare: %d held, %d failed, %d not measured, %d skipped\n\nOn ",
-            count_with(checks, "passed"), count_with(checks, "failed"), count_with(checks, "error"),
-            count_with(checks, "skipped"));
+    char *tally = checks_tally(checks);
+    fprintf(out, "### tare: %s\n\nOn ", tally);
+    free(tally);
     print_markdown_text(result_machine_name(result, NULL), out);
     fputs(".\n\n| | What | Overhead, with its 95% interval | Finding |\n|---|---|---|---|\n", out);
     json_array_foreach (checks, index, check) {
-        bool is_fine = document_text_is(check, "status", "passed") ||
-                       document_text_is(check, "status", "skipped");
         char *overhead = wording_interval(json_object_get(check, "overhead"), wording_percent);
-        fprintf(out, is_fine ? "| %s | " : "| **%s** | ", document_get_text(check, "status"));
+        fprintf(out, checks_holds(check) ? "| %s | " : "| **%s** | ",
+                document_get_text(check, "standing"));
         print_markdown_text(document_get_text(check, "name"), out);
         fprintf(out, " | %s | ", json_object_get(check, "overhead") ? overhead : "");
         print_markdown_text(document_get_text(check, "message"), out);
@@ -50,37 +42,56 @@ void export_markdown(const json_t *result, FILE *out)
     json_decref(checks);
 }
 
+static const char *element_for(const json_t *check)
+{
+    return document_text_is(check, "standing", "skipped") ? "skipped"
+           : document_text_is(check, "standing", "error") ? "error"
+           : checks_holds(check)                          ? "system-out"
+                                                          : "failure";
+}
+
 static void print_case(const json_t *check, FILE *out)
 {
-    const char *status = document_get_text(check, "status");
-    const char *element = !strcmp(status, "passed")    ? NULL
-                          : !strcmp(status, "failed")  ? "failure"
-                          : !strcmp(status, "skipped") ? "skipped"
-                                                       : "error";
+    const char *element = element_for(check);
+    bool is_output = strcmp(element, "system-out") == 0;
     fputs("    <testcase classname=\"tare\" name=\"", out);
     markup_print(document_get_text(check, "name"), out);
-    fprintf(out, "\" time=\"%.3f\">", document_get_number(check, "seconds"));
-    fprintf(out, element ? "<%s message=\"" : "<%s>", element ? element : "system-out");
+    if (json_is_number(json_object_get(check, "seconds")))
+        fprintf(out, "\" time=\"%.3f", document_get_number(check, "seconds"));
+    fprintf(out, "\"><%s", element);
+    if (strcmp(element, "failure") == 0)
+        fprintf(out, " type=\"%s\"",
+                document_text_is(check, "standing", "undecided") ? "undecided" : "failed");
+    fputs(is_output ? ">" : " message=\"", out);
     markup_print(document_get_text(check, "message"), out);
-    fprintf(out, "%s</testcase>\n", element ? "\"/>" : "</system-out>");
+    fprintf(out, "%s</testcase>\n", is_output ? "</system-out>" : "\"/>");
 }
 
 void export_junit(const json_t *result, FILE *out)
 {
-    json_t *checks = checks_of(result);
-    double seconds = 0;
-    for (size_t i = 0; i < json_array_size(checks); i++)
-        seconds += document_get_number(json_array_get(checks, i), "seconds");
+    static const char *const budgets[] = {"within", "over", "undecided", "no budget"};
+    json_t *checks = checks_of(result), *check;
+    size_t index;
+    double seconds = 0; /* of the cases that were timed */
+    int failures = 0;
+    json_array_foreach (checks, index, check) {
+        seconds += json_number_value(json_object_get(check, "seconds"));
+        failures += strcmp(element_for(check), "failure") == 0;
+    }
     fprintf(out,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"tare\" "
             "tests=\"%zu\" "
             "failures=\"%d\" errors=\"%d\" skipped=\"%d\" time=\"%.3f\" timestamp=\"",
-            json_array_size(checks), count_with(checks, "failed"), count_with(checks, "error"),
-            count_with(checks, "skipped"), seconds);
+            json_array_size(checks), failures, checks_count(checks, "error"),
+            checks_count(checks, "skipped"), seconds);
     markup_print(document_get_text(result, "started"), out);
-    fputs("\">\n", out);
-    for (size_t i = 0; i < json_array_size(checks); i++)
-        print_case(json_array_get(checks, i), out);
+    fputs("\">\n    <properties>\n", out);
+    for (size_t i = 0; i < COUNT_OF(budgets); i++)
+        fprintf(out, "      <property name=\"%s\" value=\"%d\"/>\n", budgets[i],
+                checks_count(checks, budgets[i]));
+    fputs("    </properties>\n", out);
+    json_array_foreach (checks, index, check)
+        print_case(check, out);
     fputs("  </testsuite>\n</testsuites>\n", out);
     json_decref(checks);
 }

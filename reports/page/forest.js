@@ -13,39 +13,21 @@ function standing(comparison) {
 }
 
 /**
- * @param {Entry[]} runs
+ * @param {PageData} data
  * @param {Entry[]} comparisons
- * @param {Entry | null} history
  */
-function answer(runs, comparisons, history) {
-  const checks = runs.flatMap((run) => run.checks);
-  const words = {
-    failed: "failed",
-    error: "could not be measured",
-    passed: "passed",
-    skipped: "skipped",
-  };
-  const tally = Object.entries(words).flatMap(([status, word]) => {
-    const count = checks.filter((check) => check.status === status).length;
-    return count ? `${count} ${word}` : [];
-  });
-  const undecided = comparisons.filter((one) => one.budget === "undecided").length;
+function answer({ runs, checks, tally, history }, comparisons) {
   const worst = comparisons
     .filter((one) => isKnown(one.overhead))
     .sort((a, b) => b.overhead.low - a.overhead.low)[0];
-  const troubles = checks.filter(({ status }) => status === "failed" || status === "error");
+  const troubles = checks.filter((check) => check.exit_code !== 0);
   const chance = runs.length === 1 && runs[0].chance;
   return (
     checks.length > 0 &&
     html(
       "div",
       { class: "answer" },
-      html(
-        "p",
-        { class: "lead" },
-        `Of ${counted(checks.length, "check")}, ${tally.join(", ")}.` +
-          (undecided ? ` ${counted(undecided, "budget")} could not be decided.` : ""),
-      ),
+      html("p", { class: "lead" }, `Of ${counted(checks.length, "check")}: ${tally}.`),
       worst &&
         html(
           "p",

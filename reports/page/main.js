@@ -21,8 +21,19 @@ function comparisonsOf(runs) {
   );
 }
 
-/** @param {{runs: Entry[], compared: Entry[], readings: string[][], history: Entry | null}} data */
-function drawPage({ runs, compared, readings, history }) {
+/**
+ * @typedef {object} PageData
+ * @property {Entry[]} runs
+ * @property {Entry[]} checks of all runs
+ * @property {string} tally
+ * @property {Entry[]} compared
+ * @property {string[][]} readings
+ * @property {Entry | null} history
+ */
+
+/** @param {PageData} data */
+function drawPage(data) {
+  const { runs, compared, readings, history } = data;
   const comparisons = comparisonsOf(runs);
   const details = comparisons.map((one, i) =>
     filled(
@@ -75,7 +86,7 @@ function drawPage({ runs, compared, readings, history }) {
       ),
       themeSwitch(),
     ),
-    html("main", {}, ...origins, answer(runs, comparisons, history), ...sections),
+    html("main", {}, ...origins, answer(data, comparisons), ...sections),
   );
 }
 

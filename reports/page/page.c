@@ -75,21 +75,25 @@ static json_t *slim_result(const json_t *result)
     size_t index;
     json_array_foreach (json_object_get(result, "comparisons"), index, comparison)
         json_array_append_new(comparisons, slim_comparison(comparison));
-    json_object_update_new(
-        slim, json_pack("{so so so so}", "comparisons", comparisons, "checks", checks_of(result),
-                        "command_line", command_line(result), "drawing",
-                        json_object_get(json_object_get(result, "machine"), "layout")
-                            ? draw_machine(result)
-                            : json_null()));
+    json_object_update_new(slim,
+                           json_pack("{so so so}", "comparisons", comparisons, "command_line",
+                                     command_line(result), "drawing",
+                                     json_object_get(json_object_get(result, "machine"), "layout")
+                                         ? draw_machine(result)
+                                         : json_null()));
     return slim;
 }
 
 static json_t *data_of(const json_t *results, const json_t *history)
 {
     json_t *runs = json_array(), *compared = json_array(), *styles = json_array(), *result;
+    json_t *checks = json_array();
     size_t index;
     json_array_foreach (results, index, result) {
         json_array_append_new(runs, slim_result(result));
+        json_t *own = checks_of(result);
+        json_array_extend(checks, own);
+        json_decref(own);
         if (index)
             json_array_append_new(compared, compare_runs(json_array_get(results, 0), result));
     }
@@ -99,7 +103,8 @@ static json_t *data_of(const json_t *results, const json_t *history)
                                                 : style->format == units_bytes ? "bytes"
                                                 : style->format == units_count ? "count"
                                                                                : "share"));
-    return json_pack("{so so so sO?}", "runs", runs, "compared", compared, "readings", styles,
+    return json_pack("{so so so so so sO?}", "tally", document_take_text(checks_tally(checks)),
+                     "checks", checks, "runs", runs, "compared", compared, "readings", styles,
                      "history", history);
 }
 

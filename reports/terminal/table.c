@@ -69,7 +69,8 @@ static char *plot(struct axis axis, const json_t *overhead)
 
 static enum colour colour_of(const json_t *comparison)
 {
-    if (wording_exit_code(comparison) != EXIT_ALL_HELD)
+    enum exit_code code = wording_exit_code(comparison);
+    if (code != EXIT_ALL_HELD && code != EXIT_UNDECIDED)
         return COLOUR_RED;
     if (document_text_is(comparison, "budget", "undecided") ||
         document_text_is(comparison, "verdict", "inconclusive"))

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/document.h"
+#include "reports/checks.h"
 #include "reports/terminal/details.h"
 #include "reports/terminal/sampling.h"
 #include "reports/terminal/survey.h"
@@ -71,10 +72,25 @@ void terminal_print_whereabouts(const json_t *result, const char *indent, FILE *
     wording_print_report(result, indent, out);
 }
 
+static void print_tally(const json_t *result, const char *indent, FILE *out)
+{
+    json_t *checks = checks_of(result);
+    char *tally = checks_tally(checks);
+    fprintf(out, "%sIn all: %s.\n", indent, tally);
+    if (checks_exit_code(result) == EXIT_UNDECIDED)
+        fprintf(out,
+                "%sAn undecided budget has not passed: raise --max-time or --pairs, or pass "
+                "--allow-undecided.\n",
+                indent);
+    free(tally);
+    json_decref(checks);
+}
+
 void terminal_print_footer(const json_t *result, const char *indent, FILE *out)
 {
     sampling_print_curves(result, indent, out);
     survey_print(result, indent, out);
+    print_tally(result, indent, out);
     terminal_print_whereabouts(result, indent, out);
 }
 

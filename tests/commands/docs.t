@@ -79,7 +79,7 @@ machine) shorter=(--pairs 2) ;;
 *) exec "$tare" "\$@" ;;
 esac
 # Whether a budget holds is a timing, and no test's business.
-"$tare" "\$1" "\${shorter[@]}" "\${@:2}" || ((\$? == 1))
+"$tare" "\$1" "\${shorter[@]}" "\${@:2}" || [[ \$? == [14] ]]
 SCRIPT
 chmod +x bin/tare
 for page in "$root"/docs/guide-*.md; do

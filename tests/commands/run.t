@@ -39,17 +39,6 @@ scenario "tare.overhead { command = { 'java', '-jar', '$puppet' }, pairs = 5," \
 run run s.lua
 check "a budget passes or fails its line" exits 1 "not ok 1" "OVER the 5% budget" "within the"
 
-# Two pairs' interval cannot be known in advance, so the budget may by luck be decided.
-scenario 'tare.overhead { workload = "compute", profiler = "none", budget = "0%" }'
-for strict in false true; do
-    flag=()
-    $strict && flag=(--strict)
-    run run s.lua "${briefly[@]}" "${flag[@]}" --out "strict-$strict"
-    check "with strict $strict, the exit code follows the budget's verdict" json "
-        {within: 0, over: 1, undecided: (if $strict then 1 else 0 end)}[.comparisons[0].budget]
-        == $status" "strict-$strict/result.json"
-done
-
 printf '\xef\xbb\xbf%s\r\n\r\n%s\r\n' 'local tare = require "tare"' \
     'tare.overhead { Workload = "Compute", Profiler = "NONE", jvm = { GC = "G1GC", heap = "64M" } }' >s.lua
 check "a BOM, CRLF and other letter cases are read" proves s.lua

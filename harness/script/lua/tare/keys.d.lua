@@ -33,7 +33,8 @@
 ---@field heap? tare.Values A size
 ---@field counters? string|string[] PAPI or perf events (instructions and cycles)
 ---@field budget? tare.Values A share
----@field strict? boolean Whether an undecided budget fails
+---@field strict? boolean Whether an undecided budget exits with 1, not 4
+---@field allow_undecided? boolean Whether an undecided budget passes
 ---@field rank? boolean Whether to list the comparisons from the worst down
 ---@field precision? tare.Values Stop once the interval is this narrow on each side (`"0.5%"`)
 ---@field max_time? tare.Values Or after this long (`"2m"`)

@@ -31,8 +31,8 @@ local LATENCY_PRECISION = 0.05
 local AXES = {
   "workload", "jdk", "gc", "heap", "jvm_flags", "allocator", "placement", "cores", "schedule",
   "side_by_side", "warmup", "window", "pairs",
-  "precision", "max_time", "timeout", "budget", "strict", "baseline", "baseline_flags", "evidence",
-  "profiler", "flags",
+  "precision", "max_time", "timeout", "budget", "strict", "allow_undecided", "baseline",
+  "baseline_flags", "evidence", "profiler", "flags",
 }
 local COUNTERS = {
   ipc = { "PAPI_TOT_INS", "PAPI_TOT_CYC" }, ["cache-misses"] = { "PAPI_L3_TCM" },
@@ -183,10 +183,15 @@ local function resolve(row, folder)
   if row.workload.is_users and row.timeout == nil then
     out.timeout = math.max(out.timeout, out.max_time)
   end
-  if row.strict ~= nil and type(row.strict) ~= "boolean" then
-    check.fail("strict", "strict must be true or false, without quotes")
+  for _, key in ipairs { "strict", "allow_undecided" } do
+    if row[key] ~= nil and type(row[key]) ~= "boolean" then
+      check.fail(key, "%s must be true or false, without quotes", key)
+    end
+    out[key] = row[key]
   end
-  out.strict = row.strict
+  if out.strict and out.allow_undecided then
+    check.fail("strict", "strict fails an undecided budget and allow_undecided passes it; keep one")
+  end
   out.gc = row.gc ~= nil and check.gc(row.gc) or nil
   out.schedule = row.schedule ~= nil
     and check.name("schedule", row.schedule, { "duet", "sequential" }) or nil
@@ -279,6 +284,9 @@ end
 ---@return table[] comparisons
 function request.expand(written, overrides, folder)
   local fields = flatten(written)
+  if overrides.strict or overrides.allow_undecided then
+    fields.strict, fields.allow_undecided = nil, nil
+  end
   for key, value in pairs(overrides) do
     local applies = not times_whole_process(fields) or (key ~= "warmup" and key ~= "window")
     fields[key] = applies and value or fields[key]

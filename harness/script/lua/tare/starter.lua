@@ -20,7 +20,7 @@ tare.overhead {
     -- { name = "ours", flags = "-javaagent:/opt/agent.jar={dir}/out", evidence = "{dir}/out" },
   },
   -- jvm = { jdk = { 17, 21 }, gc = { "g1", "z" }, heap = "512m" },
-  budget = "10%", -- the run exits with 1 if an overhead is clearly above this
+  budget = "10%", -- exits with 1 if an overhead is above this, and with 4 if that is undecided
   precision = "1%", -- each comparison stops once its interval is this narrow,
   max_time = "1m", -- or after this long
 }
