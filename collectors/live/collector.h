@@ -13,7 +13,8 @@ struct subject {
     const char *folder, *gc_log;
     const char *recording;        /* NULL unless its profiler writes a file */
     const struct words *counters; /* those asked for by name */
-    bool whole_process;           /* the window is its whole life, and one operation */
+    bool is_users_program;
+    bool whole_process; /* the window is its whole life, and one operation */
     /* Known by the time of `finish`: */
     int64_t from_epoch_ns, to_epoch_ns;
     double seconds, operations, cpu_seconds;

@@ -24,6 +24,10 @@ static const char *const *const prefixes[ROLE_OTHER] = {
     [ROLE_PROFILER] =
         (const char *const[]){"JFR ", "tare-dose", "tare-agent", "Async-profiler", NULL},
 };
+static const char *const service_prefixes[] = {
+    "VM Periodic",     "Reference Handl", "Finalizer",      "Signal Dispatch", "Service Thread",
+    "Monitor Deflati", "Notification Th", "Common-Cleaner", "Attach Listener", "StringDedup",
+    "String Dedup",    "AsyncLog",        "ArchiveWorker",  "process reaper",  NULL};
 static const char *const refinement_prefixes[] = {"G1 Refine", "G1 Concurrent R", NULL};
 
 static bool has_any_prefix(const char *name, const char *const *candidates)
@@ -45,6 +49,12 @@ enum thread_role thread_role_of(const char *name, int java_threads_before)
         if (has_any_prefix(name, prefixes[role]))
             return role;
     return ROLE_OTHER;
+}
+
+enum thread_role thread_role_in_users_program(const char *name, int java_threads_before)
+{
+    enum thread_role role = thread_role_of(name, java_threads_before);
+    return role == ROLE_OTHER && !has_any_prefix(name, service_prefixes) ? ROLE_APPLICATION : role;
 }
 
 struct adapting_cpu thread_roles_adapting_cpu(pid_t pid)

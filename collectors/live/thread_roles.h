@@ -15,6 +15,9 @@ enum thread_role {
 
 /* `java_threads_before` counts the older threads that are also named "java". */
 enum thread_role thread_role_of(const char *name, int java_threads_before);
+/* In a user's program, every thread that is not known to be the JVM's or a profiler's is taken for
+ * the application's. */
+enum thread_role thread_role_in_users_program(const char *name, int java_threads_before);
 
 /* The CPU time of a live JVM's threads that are busy while it adapts to its work. */
 struct adapting_cpu {

@@ -33,6 +33,7 @@ struct census {
 
 struct state {
     pid_t pid;
+    enum thread_role (*role_of)(const char *name, int java_threads_before);
     struct census opened, closed;
 };
 
@@ -41,9 +42,9 @@ static int compare_ids(const void *left, const void *right)
     return ((const struct thread *)left)->id - ((const struct thread *)right)->id;
 }
 
-static struct census take_census(pid_t pid)
+static struct census take_census(const struct state *state)
 {
-    pid_t *ids;
+    pid_t pid = state->pid, *ids;
     size_t listed = os_list_threads(pid, &ids);
     struct census census = {.threads = memory_new(listed + 1, sizeof *census.threads)};
     int java_threads = 0;
@@ -54,7 +55,7 @@ static struct census take_census(pid_t pid)
                                 .switches = os_thread_context_switches(pid, ids[i])};
         if (thread.cpu_ns < 0 || thread.switches < 0 || !os_thread_name(pid, ids[i], name))
             continue;
-        thread.role = thread_role_of(name, java_threads);
+        thread.role = state->role_of(name, java_threads);
         java_threads += strcmp(name, "java") == 0;
         census.threads[census.count++] = thread;
     }
@@ -68,19 +69,20 @@ static void *attach(const struct subject *subject)
 {
     struct state *state = memory_new(1, sizeof *state);
     state->pid = subject->pid;
+    state->role_of = subject->is_users_program ? thread_role_in_users_program : thread_role_of;
     return state;
 }
 
 static void open_window(void *opaque)
 {
     struct state *state = opaque;
-    state->opened = take_census(state->pid);
+    state->opened = take_census(state);
 }
 
 static void close_window(void *opaque)
 {
     struct state *state = opaque;
-    state->closed = take_census(state->pid);
+    state->closed = take_census(state);
 }
 
 static void set_roles_unavailable(json_t *record, const char *because)

@@ -6,6 +6,7 @@
 #include "base/document.h"
 #include "base/files.h"
 #include "base/memory.h"
+#include "collectors/live/recording.h"
 #include "collectors/readers/profile/snapshot.h"
 #include "measure/evidence.h"
 #include "measure/pairs.h"
@@ -72,7 +73,8 @@ static void add_sample_rates(const struct profiler_plan *profiler, const struct 
     double samples = (double)evidence_samples(profiler, json_object_get(record, "evidence"));
     if (!samples || profiler->profile_count != 1 || profiler->proofs[0].is_untimed)
         return;
-    reading_set(record, "samples_per_second", samples / subject->seconds);
+    reading_set(record, "samples_per_second",
+                samples / recording_span(subject->recording, subject).seconds);
     const double rates[SAMPLING_BASIS_COUNT] = {
         [SAMPLING_UNKNOWN] = NAN,
         [SAMPLING_PER_CPU_SECOND] = subject->cpu_seconds / subject->seconds,

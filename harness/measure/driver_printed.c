@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/units.h"
@@ -19,6 +20,7 @@ struct follower {
     FILE *output;
     char line[LONGEST_LINE + 1];
     size_t line_length;
+    char *benchmark; /* of the first iteration */
     struct steps steps;
     int64_t last_step_ns;
     double resolution_seconds; /* the finest seen, since trailing zeros may be left out */
@@ -34,6 +36,22 @@ static bool prepare(struct launch *launch, struct error *err)
            (follower->output || error_set(err, "cannot read %s: %m", launch->output_path));
 }
 
+static bool check_same_benchmark(struct follower *follower, struct span name, struct error *err)
+{
+    char *benchmark =
+        text_format("%.*s", (int)(name.end - name.start), follower->line + name.start);
+    if (!follower->benchmark)
+        follower->benchmark = text_copy(benchmark);
+    bool ok =
+        strcmp(benchmark, follower->benchmark) == 0 ||
+        error_set(
+            err,
+            "it ran both %s and %s, whose times cannot be pooled; give the command one benchmark",
+            follower->benchmark, benchmark);
+    free(benchmark);
+    return ok;
+}
+
 static bool take_line(const struct launch *launch, struct error *err)
 {
     struct follower *follower = launch->state;
@@ -44,6 +62,8 @@ static bool take_line(const struct launch *launch, struct error *err)
                            launch->plan->workload.iteration_unit_seconds, &iteration, err))
         return false;
     if (iteration.operations > 0) {
+        if (!check_same_benchmark(follower, iteration.benchmark, err))
+            return false;
         follower->steps.count++;
         follower->steps.operations += iteration.operations;
         follower->steps.timed_seconds += iteration.seconds;
@@ -114,6 +134,7 @@ static void release(struct launch *launch)
     if (!follower)
         return;
     pattern_destroy(follower->pattern);
+    free(follower->benchmark);
     if (follower->output)
         fclose(follower->output);
     free(follower);

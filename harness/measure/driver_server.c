@@ -1,21 +1,30 @@
 /* A user's server. Once it passes its readiness check, its load command runs again and again. */
+#include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "base/units.h"
 #include "measure/driver.h"
 #include "measure/helper.h"
+#include "measure/load_errors.h"
 #include "measure/printed.h"
 #include "os/ports.h"
 
-#define LOAD_OUTPUT "load.txt"
+#define LOAD_LOG "load.txt"
+#define LOAD_OUTPUT "load-last.txt"
 #define CHECK_OUTPUT "ready.txt"
 #define SUMMARY_LINES 100
+/* A server may open its port a moment before it can serve. */
+#define COLD_NS (2 * NS_PER_SECOND)
 
 struct loader {
+    struct words command;
     struct pattern *requests; /* NULL where a run counts as one operation */
     bool is_loading;
+    int64_t first_run_ns;
     struct steps steps;
     int64_t last_step_ns;
 };
@@ -25,7 +34,10 @@ static bool prepare(struct launch *launch, struct error *err)
     struct loader *loader = launch->state = memory_new(1, sizeof *loader);
     const char *requests = launch->plan->workload.requests;
     loader->requests = requests ? pattern_create(requests, err) : NULL;
-    return loader->requests || !requests;
+    for (size_t i = 0; i < launch->plan->workload.load.count; i++)
+        words_take(&loader->command, launch_fill(launch, launch->plan->workload.load.items[i]));
+    return (loader->requests || !requests) &&
+           load_errors_watch_redirects(&loader->command, launch->folder, err);
 }
 
 static bool start(struct launch *launch, const struct words *command, const char *output_name,
@@ -52,13 +64,32 @@ static bool check_readiness(struct launch *launch, struct error *err)
     return !check->count || helper_is_running(launch) || start(launch, check, CHECK_OUTPUT, err);
 }
 
+/* Gives 0 for a run that failed while the server was cold. */
 static bool count_requests(const struct launch *launch, double *count, struct error *err)
 {
     const struct loader *loader = launch->state;
     char *output = helper_output(launch, LOAD_OUTPUT, SUMMARY_LINES);
-    bool ok = (printed_count(loader->requests, output, count, err) &&
-               (*count > 0 || error_set(err, "it made none"))) ||
-              error_context(err, "cannot count the requests in %s/" LOAD_OUTPUT, launch->folder);
+    bool ok = !loader->requests || printed_count(loader->requests, output, count, err) ||
+              error_context(err, "cannot count the requests in %s/" LOAD_LOG, launch->folder);
+    ok = ok && (*count > 0 ||
+                error_set(err, "its load made no request; see %s/" LOAD_LOG, launch->folder));
+    if (ok && !load_errors_subtract(output, count, err)) {
+        *count = 0;
+        ok = !loader->steps.count && launch->helper.started_ns < loader->first_run_ns + COLD_NS;
+    }
+    free(output);
+    return ok;
+}
+
+/* Each run writes over the last one's output. */
+static bool keep_output(const struct launch *launch, struct error *err)
+{
+    char *output = helper_output(launch, LOAD_OUTPUT, SUMMARY_LINES);
+    int fd = openat(launch->folder_fd, LOAD_LOG, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    bool ok = (fd >= 0 && (!*output || dprintf(fd, "%s\n", output) > 0)) ||
+              error_set(err, "cannot write %s/" LOAD_LOG ": %m", launch->folder);
+    if (fd >= 0)
+        close(fd);
     free(output);
     return ok;
 }
@@ -67,9 +98,13 @@ static bool count_run(struct launch *launch, struct error *err)
 {
     struct loader *loader = launch->state;
     double operations = 1;
-    if (!helper_check_exit(launch, "load", LOAD_OUTPUT, err) ||
-        (loader->requests && !count_requests(launch, &operations, err)))
+    if (!loader->first_run_ns)
+        loader->first_run_ns = launch->helper.started_ns;
+    if (!keep_output(launch, err) || !helper_check_exit(launch, "load", LOAD_OUTPUT, err) ||
+        !count_requests(launch, &operations, err))
         return false;
+    if (operations == 0)
+        return true;
     loader->last_step_ns = launch->helper.exited_ns - launch->helper.started_ns;
     loader->steps = (struct steps){
         .count = loader->steps.count + 1,
@@ -85,7 +120,7 @@ static bool begin(struct launch *launch, struct error *err)
 {
     struct loader *loader = launch->state;
     loader->is_loading = true;
-    return start(launch, &launch->plan->workload.load, LOAD_OUTPUT, err);
+    return start(launch, &loader->command, LOAD_OUTPUT, err);
 }
 
 static bool poll(struct launch *launch, struct error *err)
@@ -110,13 +145,16 @@ static void close_window(struct launch *launch)
     struct loader *loader = launch->state;
     loader->is_loading = false;
     os_process_reap(&launch->helper);
+    unlinkat(launch->folder_fd, LOAD_OUTPUT, 0);
 }
 
 static void release(struct launch *launch)
 {
     struct loader *loader = launch->state;
-    if (loader)
-        pattern_destroy(loader->requests);
+    if (!loader)
+        return;
+    pattern_destroy(loader->requests);
+    words_release(&loader->command);
     free(loader);
 }
 

@@ -6,11 +6,15 @@
 
 #include "base/document.h"
 #include "base/memory.h"
+#include "base/units.h"
+#include "collectors/live/recording.h"
 #include "measure/proof.h"
 #include "plan/flags.h"
 
 /* The JVM's remarks on its flags come before anything that the program prints. */
 #define FLAG_REMARK_LINES 200
+/* A recording has a clock of its own. */
+#define CLOCK_SLACK_SECONDS 0.1
 
 struct evidence_watch evidence_watch(const struct profiler_plan *profiler, const char *folder)
 {
@@ -20,6 +24,26 @@ struct evidence_watch evidence_watch(const struct profiler_plan *profiler, const
         stat(files[i].path, &files[i].before);
     }
     return (struct evidence_watch){profiler, files};
+}
+
+static bool counts_untimed(const struct proof_plan *proof)
+{
+    return proof->kind == PROOF_COUNTED && proof->is_untimed;
+}
+
+static double count_so_far(const struct proof_plan *proof, const struct watched_file *file)
+{
+    struct error not_written_yet;
+    return proof->count(proof, file->path, INT64_MIN, INT64_MAX, &not_written_yet);
+}
+
+void evidence_open_window(struct evidence_watch *watch)
+{
+    for (size_t i = 0; i < watch->profiler->proof_count; i++) {
+        struct watched_file *file = &watch->files[i];
+        if (stat(file->path, &file->at_opening) == 0 && counts_untimed(&watch->profiler->proofs[i]))
+            file->count_at_opening = count_so_far(&watch->profiler->proofs[i], file);
+    }
 }
 
 void evidence_release(struct evidence_watch *watch)
@@ -37,16 +61,48 @@ const char *evidence_recording(const struct evidence_watch *watch)
     return NULL;
 }
 
+static bool is_unchanged(const struct stat *now, const struct stat *then)
+{
+    return now->st_ino == then->st_ino && now->st_size == then->st_size &&
+           now->st_ctim.tv_sec == then->st_ctim.tv_sec &&
+           now->st_ctim.tv_nsec == then->st_ctim.tv_nsec;
+}
+
 static bool check_written(const struct watched_file *file, struct error *err)
 {
     struct stat now;
     if (stat(file->path, &now) != 0)
         return error_set(err, "it wrote no %s", file->path);
-    if (now.st_ino == file->before.st_ino && now.st_ctim.tv_sec == file->before.st_ctim.tv_sec &&
-        now.st_ctim.tv_nsec == file->before.st_ctim.tv_nsec)
+    if (is_unchanged(&now, &file->before))
         return error_set(err, "%s is left from earlier, and this launch did not write to it",
                          file->path);
     return now.st_size > 0 || error_set(err, "%s is empty", file->path);
+}
+
+static bool has_grown(const struct proof_plan *proof, const struct watched_file *file)
+{
+    struct stat now;
+    if (counts_untimed(proof))
+        return count_so_far(proof, file) > file->count_at_opening;
+    return (proof->kind != PROOF_WRITTEN && proof->kind != PROOF_FILE) ||
+           (stat(file->path, &now) == 0 && !is_unchanged(&now, &file->at_opening));
+}
+
+/* A profiler that has stopped costs as little as one that never started. */
+static bool check_lasted(const struct evidence_watch *watch, size_t index,
+                         const struct subject *subject, struct error *err)
+{
+    const struct watched_file *file = &watch->files[index];
+    bool was_due = subject->seconds >= 2 * watch->profiler->period_seconds;
+    if (was_due && !has_grown(&watch->profiler->proofs[index], file))
+        return error_set(err,
+                         "the evidence in %s stopped before the timed window; if the agent is "
+                         "alive and writes only now and then, give its period",
+                         file->path);
+    double early_seconds = recording_span(file->path, subject).early_stop_seconds;
+    return early_seconds < CLOCK_SLACK_SECONDS ||
+           error_set(err, "%s ends %s before the timed window does; let it record until exit",
+                     file->path, units_seconds(early_seconds).text);
 }
 
 /* A user's own program may print errors that are no fault of the profiler. */
@@ -70,15 +126,16 @@ static bool check_output(const char *output_path, bool is_users, struct error *e
 }
 
 bool evidence_check(const struct evidence_watch *watch, const struct subject *subject,
-                    const char *output_path, bool is_users_program, json_t *record,
-                    struct error *err)
+                    const char *output_path, json_t *record, struct error *err)
 {
     const struct profiler_plan *profiler = watch->profiler;
     json_object_set_new(record, "evidence", json_object());
-    bool ok = !profiler->adds_something || check_output(output_path, is_users_program, err);
+    bool ok =
+        !profiler->adds_something || check_output(output_path, subject->is_users_program, err);
     for (size_t i = 0; ok && i < profiler->proof_count; i++)
         ok = check_written(&watch->files[i], err) &&
-             proof_count(&profiler->proofs[i], watch->files[i].path, subject, record, err);
+             proof_count(&profiler->proofs[i], watch->files[i].path, subject, record, err) &&
+             (subject->whole_process || check_lasted(watch, i, subject, err));
     return ok;
 }
 

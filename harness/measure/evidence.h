@@ -9,7 +9,8 @@
 /* A file that the launch must write, and how it was before. tare never deletes a user's file. */
 struct watched_file {
     char *path;
-    struct stat before;
+    struct stat before, at_opening; /* of the launch, and of its window */
+    double count_at_opening;        /* where what is counted has no times */
 };
 
 struct evidence_watch {
@@ -19,6 +20,8 @@ struct evidence_watch {
 
 /* Call before the launch starts. */
 struct evidence_watch evidence_watch(const struct profiler_plan *profiler, const char *folder);
+/* Call just before a steady window opens. What was written until then proves nothing about it. */
+void evidence_open_window(struct evidence_watch *watch);
 void evidence_release(struct evidence_watch *watch);
 /* The file that the profiler records into, or NULL. */
 const char *evidence_recording(const struct evidence_watch *watch);
@@ -26,8 +29,7 @@ const char *evidence_recording(const struct evidence_watch *watch);
 /* After the launch has exited. Adds its "evidence" to the record: counts by kind, which are empty
  * where nothing can be counted. Fails if there is no proof. */
 bool evidence_check(const struct evidence_watch *watch, const struct subject *subject,
-                    const char *output_path, bool is_users_program, json_t *record,
-                    struct error *err);
+                    const char *output_path, json_t *record, struct error *err);
 
 /* Of such counts; 0 if none is from a sampler. */
 json_int_t evidence_samples(const struct profiler_plan *profiler, json_t *counts);

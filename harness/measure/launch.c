@@ -15,20 +15,38 @@
 #include "measure/accuracy.h"
 #include "measure/driver.h"
 #include "measure/flame.h"
+#include "measure/jvm_account.h"
 #include "os/ports.h"
 #include "plan/flags.h"
 #include "plan/leftovers.h"
+#include "plan/options.h"
 
 #define LAST_OUTPUT_LINES 20
 #define NO_CPU_CLOCK "this system has no CPU clock for a JVM that runs"
 #define EXIT_AFTER_SIGTERM (128 + SIGTERM)
+
+static void add_option(struct launch *launch, const char *option)
+{
+    words_take(&launch->argv, launch_fill(launch, option));
+    if (strcmp(option, "-Xlog:disable") != 0)
+        return;
+    /* That also ended tare's GC log. */
+    struct words log = {0};
+    flags_add_gc_log(launch->plan->jdk, &log);
+    for (size_t i = 0; i < log.count; i++)
+        words_take(&launch->argv, launch_fill(launch, log.items[i]));
+    words_release(&log);
+}
 
 static void add_program(struct launch *launch, enum program program)
 {
     const struct workload_plan *workload = &launch->plan->workload;
     struct words *argv = &launch->argv;
     if (program != PROGRAM_EMPTY && workload->command.count) {
-        for (size_t i = 1; i < workload->command.count; i++)
+        size_t options = options_count_in(&workload->command);
+        for (size_t i = 1; i <= options; i++)
+            add_option(launch, workload->command.items[i]);
+        for (size_t i = 1 + options; i < workload->command.count; i++)
             words_take(argv, launch_fill(launch, workload->command.items[i]));
         return;
     }
@@ -69,7 +87,7 @@ static void build_command_line(struct launch *launch, enum program program)
         words_take(&launch->argv, launch_fill(launch, environment->items[i]));
     words_add(&launch->argv, launch->plan->jdk->java);
     for (size_t i = 0; i < flags.count; i++)
-        words_take(&launch->argv, launch_fill(launch, flags.items[i]));
+        add_option(launch, flags.items[i]);
     add_program(launch, program);
     words_release(&flags);
     words_release(&users);
@@ -111,6 +129,7 @@ static struct subject subject_of(const struct launch *launch)
         .recording = evidence_recording(&launch->evidence),
         .folder = launch->folder,
         .counters = launch->counters,
+        .is_users_program = launch->plan->workload.is_users,
         .whole_process = !launch->driver,
         .from_epoch_ns = launch->opened.epoch_ns,
         .to_epoch_ns = launch->closed.epoch_ns,
@@ -257,6 +276,18 @@ static void add_own_readings(const struct launch *launch, const struct subject *
                 (double)(process->exited_ns - launch->stopped_ns) / NS_PER_SECOND);
 }
 
+static bool check_account(const struct launch *launch, json_t *record, struct error *err)
+{
+    const struct comparison_plan *plan = launch->plan;
+    struct jvm_account account = jvm_account_take(launch->folder);
+    if (account.gc)
+        json_object_set_new(record, "gc", json_string(account.gc));
+    if (account.heap_bytes > 0)
+        json_object_set_new(record, "heap_bytes", json_real(account.heap_bytes));
+    return jvm_account_check(&account, plan->side_gcs[launch->side],
+                             plan->heap_is_given ? plan->heap_bytes : 0, err);
+}
+
 json_t *launch_record(struct launch *launch, struct error *err)
 {
     struct subject subject = subject_of(launch);
@@ -267,9 +298,9 @@ json_t *launch_record(struct launch *launch, struct error *err)
                   "operations", subject.operations, "readings");
     const struct driver *driver = driver_for(launch->plan);
     bool ok =
+        check_account(launch, record, err) &&
         (!driver || !driver->finish || driver->finish(launch, record, err)) &&
-        (evidence_check(&launch->evidence, &subject, launch->output_path,
-                        launch->plan->workload.is_users, record, err) ||
+        (evidence_check(&launch->evidence, &subject, launch->output_path, record, err) ||
          error_context(err, "no proof that %s ran", launch->plan->profilers[launch->side].name));
     if (ok) {
         add_own_readings(launch, &subject, record);

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "plan/flags.h"
+#include "plan/options.h"
 
 /* Beyond this, the swap period would be a good part of a window. */
 #define MOST_THREADS_IN_A_DUET 200
@@ -28,52 +29,81 @@ bool plan_judges_latency(const struct comparison_plan *plan)
     return plan->workload.load.count && !plan->workload.command.count;
 }
 
-/* A command's JVM options end at its main class or jar; what follows belongs to the program. */
-static void add_command_options(const struct words *command, struct words *out)
+static void add_asked_flags(const struct comparison_plan *plan, enum side side, struct words *out)
 {
-    static const char *const take_a_value[] = {
-        "-cp",         "-classpath",    "--class-path", "-p",           "--module-path",
-        "--add-opens", "--add-exports", "--add-reads",  "--add-modules"};
-    for (size_t i = 1; i < command->count; i++) {
-        const char *word = command->items[i];
-        if ((word[0] != '-' && word[0] != '@') || !strcmp(word, "-jar") || !strcmp(word, "-m"))
-            return;
-        words_add(out, word);
-        for (size_t k = 0; k < COUNT_OF(take_a_value); k++)
-            i += strcmp(word, take_a_value[k]) == 0;
-    }
+    words_extend(out, &plan->workload.flags);
+    words_extend(out, &plan->jvm_flags);
+    if (side < SIDE_COUNT)
+        words_extend(out, &plan->profilers[side].flags);
+}
+
+/* All but tare's own, in the order that the JVM reads them. SIDE_COUNT gives the shared ones. */
+static struct words options_of(const struct comparison_plan *plan, enum side side)
+{
+    struct words asked = {0}, all = {0};
+    add_asked_flags(plan, side, &asked);
+    options_expand(&asked, &all);
+    options_of_command(&plan->workload.command, &all);
+    words_release(&asked);
+    return all;
 }
 
 void plan_side_flags(const struct comparison_plan *plan, enum side side, struct words *added,
                      struct words *users)
 {
-    words_extend(users, &plan->workload.flags);
-    words_extend(users, &plan->jvm_flags);
-    words_extend(users, &plan->profilers[side].flags);
-    struct words all = {0};
-    words_extend(&all, users);
-    add_command_options(&plan->workload.command, &all);
-    flags_add(&(struct jvm_settings){plan->jdk, plan->gc, plan->heap_bytes, plan->cores}, &all,
-              added);
+    add_asked_flags(plan, side, users);
+    struct words all = options_of(plan, side);
+    flags_add(&(struct jvm_settings){plan->jdk, plan->side_gcs[side], plan->heap_bytes, plan->cores,
+                                     plan->heap_is_given},
+              &all, added);
     words_release(&all);
+}
+
+static const char *gc_selected_for(const struct comparison_plan *plan, enum side side)
+{
+    struct words all = options_of(plan, side);
+    const char *selected = flags_selected_gc(&all);
+    words_release(&all);
+    return selected;
 }
 
 static bool resolve_gc(struct comparison_plan *plan, struct error *err)
 {
-    struct words common = {0};
-    words_extend(&common, &plan->workload.flags);
-    words_extend(&common, &plan->jvm_flags);
-    add_command_options(&plan->workload.command, &common);
-    const char *selected = flags_selected_gc(&common);
-    words_release(&common);
-    if (selected && plan->gc && strcmp(selected, plan->gc) != 0)
-        return error_input(err, "the GC is given as %s, but a JVM flag selects %s; keep one",
-                           plan->gc, selected);
-    if (!plan->gc)
-        plan->gc = text_copy(selected ? selected : flags_default_gc(plan->jdk));
-    if (!plan->skip_reason && !flags_gc_exists(plan->jdk, plan->gc))
-        plan->skip_reason = text_format("JDK %s has no %s GC", plan->jdk->version, plan->gc);
+    const char *shared = plan->gc ? plan->gc : gc_selected_for(plan, SIDE_COUNT);
+    shared = shared ? shared : flags_default_gc(plan->jdk);
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        const char *selected = gc_selected_for(plan, side);
+        if (selected && plan->gc && strcmp(selected, plan->gc) != 0)
+            return error_input(err, "the GC is given as %s, but a JVM flag selects %s; keep one",
+                               plan->gc, selected);
+        plan->side_gcs[side] = text_copy(selected ? selected : shared);
+    }
+    if (!plan->skip_reason && !flags_gc_exists(plan->jdk, shared))
+        plan->skip_reason = text_format("JDK %s has no %s GC", plan->jdk->version, shared);
+    const char *baseline = plan->side_gcs[SIDE_BASELINE], *profiled = plan->side_gcs[SIDE_PROFILED];
+    free(plan->gc);
+    plan->gc = strcmp(baseline, profiled) == 0 ? text_copy(baseline)
+                                               : text_format("%s vs %s", baseline, profiled);
     return true;
+}
+
+/* A side's flags may override the shared ones, but nothing may override what was asked for. */
+static bool check_conflicts(const struct comparison_plan *plan, enum side side, struct error *err)
+{
+    const struct workload_plan *workload = &plan->workload;
+    struct words asked = {0}, later = {0}, all = options_of(plan, side);
+    options_expand(&plan->jvm_flags, &asked);
+    options_expand(&plan->profilers[side].flags, &asked);
+    options_of_command(&workload->command, &later);
+    if (!workload->command.count)
+        words_take(&later, text_format("--class-path=%s", workload->class_path));
+    bool ok = options_check_kept(&asked, &later, workload->threads ? "the workload" : "the command",
+                                 err) &&
+              (!plan->heap_is_given || options_check_heap(plan->heap_bytes, &all, err));
+    words_release(&asked);
+    words_release(&later);
+    words_release(&all);
+    return ok;
 }
 
 static int cores_by_default(const struct comparison_plan *plan, int allowed)
@@ -188,7 +218,8 @@ static bool resolve(struct comparison_plan *plan, struct jdks *jdks,
         return error_input(err, "a profiler's threads can be moved only before a window, and a "
                                 "command is timed from its start; change the placement");
     plan->jdk = jdks_find(jdks, plan->wanted_jdk, err);
-    if (!plan->jdk || !resolve_gc(plan, err))
+    if (!plan->jdk || !jdk_check_hotspot(plan->jdk, err) || !resolve_gc(plan, err) ||
+        !check_conflicts(plan, SIDE_BASELINE, err) || !check_conflicts(plan, SIDE_PROFILED, err))
         return false;
     if (os_sees_threads
             ? !resolve_cores(plan, placement, err) || !resolve_schedule(plan, placement, err)
@@ -229,6 +260,8 @@ static void release_comparison(struct comparison_plan *plan)
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         free(texts[i]);
     free(plan->policy);
+    free(plan->side_gcs[SIDE_BASELINE]);
+    free(plan->side_gcs[SIDE_PROFILED]);
     json_decref(workload->parameters);
     json_decref(workload->shares);
     json_decref(workload->asked);

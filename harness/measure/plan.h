@@ -57,8 +57,9 @@ struct comparison_plan {
     struct workload_plan workload;
     struct profiler_plan profilers[SIDE_COUNT];
     char *wanted_jdk; /* NULL for the default */
-    char *gc;         /* NULL for the JDK's default, until resolved */
+    char *gc; /* NULL for the JDK's default, until resolved; "g1 vs z" where the sides differ */
     double heap_bytes;
+    bool heap_is_given; /* and not the workload's default */
     struct words jvm_flags, counters;
     struct stopping_rule rule;
     double latency_budgets[LATENCY_STATISTICS]; /* NaN for none */
@@ -72,6 +73,7 @@ struct comparison_plan {
     char *allocator; /* NULL unless one was asked for */
     /* Set by plan_resolve: */
     struct jdk *jdk;
+    char *side_gcs[SIDE_COUNT];
     char *schedule_reason;
     char *skip_reason; /* NULL if it can run; the script may have set it already */
 };

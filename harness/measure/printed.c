@@ -114,6 +114,9 @@ bool printed_iteration(struct pattern *pattern, const char *line, double unit_se
     struct number time, count = {.value = 1};
     if (!pattern_match(pattern, line, strlen(line), &matched, err))
         return false;
+    if (matched && pattern_named_group(pattern, "failed", &group))
+        return error_set(
+            err, "an iteration failed, and that is not work: \"%.200s\"; see its output", line);
     if (!matched || !pattern_main_group(pattern, "time", &group))
         return true;
     if (!read_number(pattern, line, group, false, &time, err) ||
@@ -121,8 +124,11 @@ bool printed_iteration(struct pattern *pattern, const char *line, double unit_se
         (pattern_named_group(pattern, "count", &group) &&
          !read_number(pattern, line, group, true, &count, err)))
         return false;
-    *out =
-        (struct iteration){count.value, time.value * unit_seconds, time.resolution * unit_seconds};
+    *out = (struct iteration){.operations = count.value,
+                              .seconds = time.value * unit_seconds,
+                              .resolution_seconds = time.resolution * unit_seconds};
+    if (pattern_named_group(pattern, "benchmark", &group))
+        out->benchmark = group;
     return true;
 }
 

@@ -24,6 +24,8 @@ static bool prepare(struct stage *stage, struct error *err)
     if (!pinning_confirm(stage, err))
         return false;
     for (int i = 0; i < stage->count; i++)
+        evidence_open_window(&stage->launches[i]->evidence);
+    for (int i = 0; i < stage->count; i++)
         observation_open_window(stage->launches[i]->observation);
     for (int i = 0; i < stage->count; i++)
         if (stage->launches[i]->driver->open_window)

@@ -35,10 +35,22 @@ const char *flags_default_gc(const struct jdk *jdk)
     return jdk->major == OLDEST_JDK ? "parallel" : "g1";
 }
 
+static bool is_left_on(const struct words *flags, const char *on)
+{
+    size_t sign_at = strlen("-XX:");
+    for (size_t i = flags->count; i-- > 0;) {
+        const char *flag = flags->items[i];
+        if (!strncmp(flag, on, sign_at) && flag[sign_at] &&
+            !strcmp(flag + sign_at + 1, on + sign_at + 1))
+            return flag[sign_at] == '+';
+    }
+    return false;
+}
+
 static const struct gc *selected_gc(const struct words *flags)
 {
     for (size_t i = 0; i < COUNT_OF(gcs); i++)
-        if (words_contain(flags, gcs[i].flag))
+        if (is_left_on(flags, gcs[i].flag))
             return &gcs[i];
     return NULL;
 }
@@ -82,19 +94,25 @@ static const char *value_of(const struct words *flags, const char *prefix)
 }
 
 /* A heap that is fixed and touched does not grow, or fault pages in, during the window. */
-static void add_heap_flags(double heap_bytes, const struct words *users, struct words *out)
+static void add_heap_flags(const struct jvm_settings *settings, const struct words *users,
+                           struct words *out)
 {
     static const char *const other_sizings[] = {"-Xms",       "-XX:MaxHeapSize=", "-XX:InitialHeap",
                                                 "-XX:MaxRAM", "-XX:InitialRAM",   "-XX:MinRAM"};
-    for (size_t i = 0; i < COUNT_OF(other_sizings); i++)
-        if (value_of(users, other_sizings[i]))
-            return;
+    double megabytes = settings->heap_bytes / (1024 * 1024);
+    for (size_t i = 0; i < COUNT_OF(other_sizings); i++) {
+        if (!value_of(users, other_sizings[i]))
+            continue;
+        if (settings->heap_is_given)
+            words_take(out, text_format("-Xmx%.0fm", megabytes));
+        return;
+    }
     const char *users_maximum = value_of(users, "-Xmx");
     if (users_maximum) {
         words_take(out, text_format("-Xms%s", users_maximum));
     } else {
-        words_take(out, text_format("-Xms%.0fm", heap_bytes / (1024 * 1024)));
-        words_take(out, text_format("-Xmx%.0fm", heap_bytes / (1024 * 1024)));
+        words_take(out, text_format("-Xms%.0fm", megabytes));
+        words_take(out, text_format("-Xmx%.0fm", megabytes));
     }
     words_add(out, "-XX:+AlwaysPreTouch");
 }
@@ -120,9 +138,10 @@ void flags_add(const struct jvm_settings *settings, const struct words *users, s
                                                               ? settings->cores
                                                               : FEWEST_ACTIVE_PROCESSORS));
     if (settings->heap_bytes > 0)
-        add_heap_flags(settings->heap_bytes, users, out);
+        add_heap_flags(settings, users, out);
     flags_add_gc_log(settings->jdk, out);
     words_add(out, "-XX:ErrorFile=" FOLDER_PLACEHOLDER "/crash.log");
+    words_add(out, "-XX:PerfDataSaveFile=" FOLDER_PLACEHOLDER "/" JVM_ACCOUNT_NAME);
 }
 
 char *flags_fill(const char *flag, const char *placeholder, const char *value)
@@ -138,5 +157,8 @@ char *flags_fill(const char *flag, const char *placeholder, const char *value)
 
 char *flags_fill_folder(const char *flag, const char *folder)
 {
-    return flags_fill(flag, FOLDER_PLACEHOLDER, folder);
+    char *plain = flags_fill(flag, PLAIN_FOLDER_PLACEHOLDER, FOLDER_PLACEHOLDER);
+    char *filled = flags_fill(plain, FOLDER_PLACEHOLDER, folder);
+    free(plain);
+    return filled;
 }

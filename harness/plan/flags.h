@@ -10,6 +10,7 @@
 /* A free port on loopback, for a launch that serves a load. */
 #define PORT_PLACEHOLDER "{port}"
 #define GC_LOG_NAME "gc.log"
+#define JVM_ACCOUNT_NAME "jvm.perfdata"
 
 void flags_list_gcs(struct words *names);
 /* What this JDK picks on a machine with several CPUs. */
@@ -26,10 +27,11 @@ struct jvm_settings {
     const char *gc;
     double heap_bytes; /* 0 leaves it to the JVM */
     int cores;
+    bool heap_is_given; /* by the user, so it holds whatever else sizes the heap */
 };
 
 /* Adds tare's flags, leaving out those that would fight with the user's, which go after them. */
 void flags_add(const struct jvm_settings *settings, const struct words *users, struct words *out);
-/* The caller frees it. */
+/* The folder stands for both of its placeholders. The caller frees it. */
 char *flags_fill_folder(const char *flag, const char *folder);
 char *flags_fill(const char *flag, const char *placeholder, const char *value);

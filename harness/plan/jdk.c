@@ -58,6 +58,22 @@ bool jdk_accepts(struct jdk *jdk, const struct words *flags)
     return accepted;
 }
 
+bool jdk_check_hotspot(struct jdk *jdk, struct error *err)
+{
+    static const char *const names[] = {"Server VM", "Client VM", "Minimal VM", "Zero VM"};
+    char *output = NULL;
+    bool has_answered = !jdk->is_hotspot && ask(jdk->java, &(struct words){0}, "-version", &output);
+    for (size_t i = 0; has_answered && i < COUNT_OF(names); i++)
+        jdk->is_hotspot |= strstr(output, names[i]) != NULL;
+    bool ok = !has_answered || jdk->is_hotspot ||
+              error_input(err,
+                          "%s is not HotSpot, the only JVM that tare can measure; choose another "
+                          "with --jdk. It says:\n%s",
+                          jdk->home, output);
+    free(output);
+    return ok;
+}
+
 static const char *without_leading_one(const char *version)
 {
     return strncmp(version, "1.", 2) == 0 ? version + 2 : version;

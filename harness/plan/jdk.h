@@ -10,6 +10,7 @@ struct jdk {
     char *version; /* NULL if it does not run */
     char *problem; /* why tare cannot use it, or NULL */
     int major;
+    bool is_hotspot;                            /* false until jdk_check_hotspot has asked */
     struct words accepted_flags, refused_flags; /* what jdk_accepts has learnt */
 };
 
@@ -29,6 +30,8 @@ void jdks_release(struct jdks *jdks);
 
 /* 8 for "1.8.0_472-b08", 17 for "17.0.9+9"; 0 if it is no version. */
 int jdk_major_of(const char *version);
+/* Fails, with the JVM's own name, if it is of another kind. One that does not start passes. */
+bool jdk_check_hotspot(struct jdk *jdk, struct error *err);
 /* Whether a JVM starts with these flags. */
 bool jdk_accepts(struct jdk *jdk, const struct words *flags);
 

@@ -138,6 +138,7 @@ static struct comparison_plan read_comparison(const json_t *table, struct proof_
         .wanted_jdk = text_of(table, "jdk"),
         .gc = text_of(table, "gc"),
         .heap_bytes = number_or_zero(table, "heap"),
+        .heap_is_given = truth_of(table, "heap_is_given"),
         .jvm_flags = words_of(table, "jvm_flags"),
         .counters = words_of(table, "counters"),
         .rule = {.precision = document_get_number(table, "precision"),

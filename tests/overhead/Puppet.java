@@ -1,3 +1,5 @@
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Files;
 import java.nio.file.Paths;
@@ -24,7 +26,7 @@ public final class Puppet {
                 Thread.sleep(Long.parseLong(argument));
                 break;
             case "write":
-                Files.write(Paths.get(argument), "profile".getBytes("UTF-8"));
+                Runtime.getRuntime().addShutdownHook(new Thread(() -> write(argument)));
                 break;
             case "spawn":
                 new ProcessBuilder("sh", "-c", "sleep 600; echo", argument).start().waitFor();
@@ -44,6 +46,14 @@ public final class Puppet {
                 break;
             default:
                 break;
+        }
+    }
+
+    private static void write(String path) {
+        try {
+            Files.write(Paths.get(path), "profile".getBytes("UTF-8"));
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
         }
     }
 

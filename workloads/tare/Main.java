@@ -1,5 +1,7 @@
 package tare;
 
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -8,7 +10,8 @@ import java.util.List;
  * Runs one workload: {@code tare.Main CLASS PROGRESS_FILE KEY=VALUE...}.
  *
  * <p>The first byte on standard input starts the work and the end of input stops it. The workload
- * then checks its own output. Any failure, in any thread, ends the JVM with a non-zero code.
+ * then checks its own output. Any failure, in any thread, ends the JVM with a non-zero code. To the
+ * workload, {@code System.in} is empty.
  */
 public final class Main {
     private static volatile boolean running = true;
@@ -18,6 +21,8 @@ public final class Main {
 
     public static void main(String[] args) throws Exception {
         Thread.setDefaultUncaughtExceptionHandler(Main::fail);
+        InputStream control = System.in;
+        System.setIn(new ByteArrayInputStream(new byte[0]));
         Progress progress = new Progress(args[1]);
         Parameters parameters = new Parameters(Arrays.asList(args).subList(2, args.length));
         Workload workload = Class.forName(args[0]).asSubclass(Workload.class)
@@ -35,11 +40,11 @@ public final class Main {
         }
 
         progress.markReady();
-        if (System.in.read() < 0) {
+        if (control.read() < 0) {
             return;
         }
         threads.forEach(Thread::start);
-        while (System.in.read() >= 0) {
+        while (control.read() >= 0) {
             continue;
         }
         running = false;

@@ -1,5 +1,6 @@
 package tare.own;
 
+import java.io.ByteArrayInputStream;
 import java.lang.reflect.Proxy;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
@@ -25,10 +26,12 @@ public final class JmhRun {
     public static void main(String[] args) {
         // The lock would keep the two sides of a duet from running at once.
         System.setProperty("jmh.ignoreLock", "true");
+        // Nobody writes to it, so a benchmark that read it would hang.
+        System.setIn(new ByteArrayInputStream(new byte[0]));
         boolean singleShot = args[1].equals(Mode.SingleShotTime.shortLabel());
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .include("^" + Pattern.quote(args[0]) + "$")
-                .mode(singleShot ? Mode.SingleShotTime : Mode.AverageTime)
+                .mode(singleShot ? Mode.SingleShotTime : Mode.Throughput)
                 .threads(Integer.parseInt(args[2])).timeUnit(TimeUnit.NANOSECONDS)
                 .forks(0).warmupForks(0).warmupIterations(0).measurementIterations(ENDLESS)
                 .measurementTime(TimeValue.milliseconds((long) (Double.valueOf(args[3]) * 1e3)))
@@ -62,7 +65,10 @@ public final class JmhRun {
 
     private static void print(IterationResult result, boolean singleShot) {
         long operations = singleShot ? 1 : result.getMetadata().getMeasuredOps();
-        long ns = Math.round(result.getPrimaryResult().getScore() * operations);
+        double score = result.getPrimaryResult().getScore();
+        // JMH's average time is a mean over threads, in which a slow one hides all the fast ones.
+        double nsEach = singleShot ? score : result.getBenchmarkParams().getThreads() / score;
+        long ns = Math.round(nsEach * operations);
         System.out.println("\nJMH timed " + operations + " operations in " + ns + " ns");
     }
 }

@@ -177,6 +177,7 @@ local function resolve(row, folder)
     end
     out[key] = value ~= nil and check.quantity(key, value, quantity) or nil
   end
+  out.heap_is_given = row.heap ~= nil
   local judges_latency = row.workload.load ~= nil and not row.workload.command
   out.budget, out.latency_budgets = budget.resolve(row.budget, judges_latency)
   out.precision = judges_latency and row.precision == nil and LATENCY_PRECISION or out.precision

@@ -7,8 +7,10 @@ local command = {}
 command.KEYS = { "iterations", "iteration_unit", "load", "ready", "requests" }
 
 local KNOWN_ITERATIONS = {
-  dacapo = [[===== DaCapo .* (?:completed warmup \d+|PASSED) in (\d+) msec]],
-  renaissance = [[====== .*, iteration \d+ completed \(([\d.,]+) ms\)]],
+  dacapo = [[===== DaCapo .*?(?<benchmark>\S+) ]]
+    .. [[(?:(?:completed warmup \d+|PASSED) in (?<time>\d+) msec|(?<failed>FAILED))]],
+  renaissance = [[====== (?<benchmark>.*), iteration \d+ ]]
+    .. [[(?:completed \((?<time>[\d.,]+) ms\)|(?<failed>failed))]],
 }
 -- By the name of the load's program.
 local KNOWN_REQUESTS = { wrk = [[(\d+) requests in]], ab = [[^Complete requests: +(\d+)]] }

@@ -1,0 +1,18 @@
+/* A JVM's own account of how it ran: the counters that jstat reads, which it saves as it exits. */
+#pragma once
+
+#include "base/error.h"
+
+struct jvm_account {
+    bool is_given;    /* not where its flags switch the counters off */
+    bool has_started; /* every agent's start-up returned, so the program was reached */
+    const char *gc;   /* NULL for one that tare does not know */
+    double heap_bytes;
+};
+
+/* Reads the file in this launch's folder, and deletes it. */
+struct jvm_account jvm_account_take(const char *folder);
+
+/* Fails unless the program ran, with this GC and, unless that is 0, this heap. */
+bool jvm_account_check(const struct jvm_account *account, const char *gc, double heap_bytes,
+                       struct error *err);
