@@ -94,7 +94,8 @@ jfr_total() {
 run snapshot r.jfr --type cpu --json
 check "CPU samples are those of the JDK's jfr" json ".total == $(jfr_total jdk.ExecutionSample 1)"
 run snapshot r.jfr --type heap_alloc --granularity method --json
-check "so are the allocated bytes" json ".total == $(jfr_total jdk.ObjectAllocationSample .values.weight)"
+check "so are the allocated bytes, but for those of the JVM's start" json \
+    "$(jfr_total jdk.ObjectAllocationSample .values.weight) - .total | . >= 0 and . < 64e6"
 second=$(jq '.rows[1].value' out)
 run snapshot r.jfr --type heap_alloc --granularity method --min "$second" --json
 check "a threshold keeps only greater values" json ".rows | length == 1 and .[0].value > $second"

@@ -54,7 +54,7 @@ static struct profile_rows merge(struct folding *folding, const struct profile_r
     struct profiles *profiles = folding->profiles;
     for (uint32_t i = 0; i < rows->keys.count; i++) {
         size_t bytes;
-        struct profile_key key = *(struct profile_key *)jfr_numbered(&rows->keys, i + 1, &bytes);
+        struct profile_key key = profile_key_at(rows, i);
         if (folding->leaf_only)
             key.stack =
                 profiles_stack(profiles, jfr_numbered(&profiles->stacks, key.stack, &bytes), 1);
@@ -103,11 +103,11 @@ static bool add_rows(struct folding *folding, const struct profile_rows *merged,
     struct row *rows = memory_new(count + 1, sizeof *rows);
     struct row **order = memory_new(count + 1, sizeof(void *));
     double total = 0, left_out = document_get_number(snapshot, "left_out"), all = fabs(left_out);
-    for (size_t i = 0, bytes; i < count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         struct profile_amount amount = merged->amounts[i];
-        rows[i] = (struct row){*(struct profile_key *)jfr_numbered(&merged->keys, i + 1, &bytes),
-                               round(is_count ? amount.count : amount.weight),
-                               round(is_count ? amount.weight : amount.count)};
+        rows[i] =
+            (struct row){profile_key_at(merged, i), round(is_count ? amount.count : amount.weight),
+                         round(is_count ? amount.weight : amount.count)};
         all += fabs(rows[i].value) + fabs(rows[i].other) / 1024;
         if (rows[i].value > folding->min)
             order[kept++] = &rows[i];

@@ -5,12 +5,25 @@
 #include "collectors/readers/jfr/memo.h"
 #include "collectors/readers/jfr/reader.h"
 #include "collectors/readers/jfr/stacks.h"
+#include "collectors/readers/profile/jfr_backlog.h"
 #include "collectors/readers/profile/jfr_sources.h"
 #include "collectors/readers/profile/thread_dump.h"
 
+#define LOST_FRAME "(samples lost)"
+
+/* What one source has given. */
+struct tally {
+    struct profile_rows rows;
+    size_t events, last_chunk;
+    bool lacks_counts, lacks_weights;
+};
+
 struct reading {
     struct profiles *profiles;
-    struct profile_rows rows[JFR_SOURCE_COUNT];
+    struct tally tallies[JFR_SOURCE_COUNT];
+    size_t chunks;
+    struct jfr_backlog backlog;
+    char *why_no_cpu_time;
     struct jfr_settings settings;
     struct jfr_stacks *stacks;
     struct jfr_memo own_stacks, own_methods; /* by the numbers of `stacks` */
@@ -48,12 +61,18 @@ static uint32_t stack_of(struct reading *reading, const struct jfr_event *event)
     return (uint32_t)*own;
 }
 
+static uint32_t lone_frame(struct reading *reading, const char *text)
+{
+    uint32_t name = profiles_name(reading->profiles, text);
+    return profiles_stack(reading->profiles, &name, name != 0);
+}
+
 static uint32_t cause_of(struct reading *reading, struct jfr_value event)
 {
     char *cause = jfr_name(jfr_get(event, "cause"));
-    uint32_t name = profiles_name(reading->profiles, cause);
+    uint32_t stack = lone_frame(reading, cause);
     free(cause);
-    return profiles_stack(reading->profiles, &name, name != 0);
+    return stack;
 }
 
 static uint32_t name_of(struct reading *reading, struct jfr_value named, bool is_class)
@@ -68,7 +87,7 @@ static uint32_t name_of(struct reading *reading, struct jfr_value named, bool is
     return (uint32_t)*known;
 }
 
-static void add_dump(struct reading *reading, struct profile_rows *rows, struct jfr_value event)
+static void add_dump(struct reading *reading, struct tally *tally, struct jfr_value event)
 {
     int64_t ns;
     if (!jfr_nanoseconds(jfr_get(event, "startTime"), &ns) || ns < reading->last_dump_ns)
@@ -76,96 +95,135 @@ static void add_dump(struct reading *reading, struct profile_rows *rows, struct 
     reading->last_dump_ns = ns;
     struct jfr_buffer text = {0};
     jfr_add_text(jfr_get(event, "result"), SIZE_MAX, &text);
-    profile_rows_release(rows);
-    thread_dump_add(reading->profiles, rows, jfr_buffer_text(&text));
+    profile_rows_release(&tally->rows);
+    tally->lacks_weights = true;
+    thread_dump_add(reading->profiles, &tally->rows, jfr_buffer_text(&text));
     free(text.bytes);
+}
+
+static bool is_event(const struct jfr_type *type, const char *name)
+{
+    return name && strcmp(type->name, name) == 0;
+}
+
+static void note_no_cpu_time(struct reading *reading)
+{
+    const struct jfr_settings *settings = &reading->settings;
+    bool names_event = settings->is_async_chunk && *settings->event;
+    reading->why_no_cpu_time =
+        text_format("CPU time is unavailable%s%s, because %s", names_event ? " from event=" : "",
+                    names_event ? settings->event : "", jfr_why_no_cpu_time(settings));
 }
 
 static void add_event(struct reading *reading, const struct jfr_source *source,
                       const struct jfr_event *event)
 {
     struct jfr_value value = jfr_event_value(event);
-    struct profile_rows *rows = &reading->rows[source - jfr_sources];
+    struct tally *tally = &reading->tallies[source - jfr_sources];
     if (!source->amount_of) {
-        add_dump(reading, rows, value);
+        add_dump(reading, tally, value);
         return;
     }
     struct profile_amount amount = source->amount_of(value, &reading->settings);
-    if (!amount.count && !amount.weight)
+    if (!(amount.count > 0) && !(amount.weight > 0))
         return;
+    /* Each dump lists all that is alive again. */
+    if (source->kind == PROFILE_HEAP && tally->last_chunk != reading->chunks) {
+        profile_rows_release(&tally->rows);
+        *tally = (struct tally){.last_chunk = reading->chunks};
+    }
+    tally->events++;
+    tally->lacks_counts |= isnan(amount.count);
+    tally->lacks_weights |= isnan(amount.weight);
+    if (isnan(amount.weight) && !reading->why_no_cpu_time && source->kind == PROFILE_CPU)
+        note_no_cpu_time(reading);
     struct profile_key key = {source->kind == PROFILE_GC ? cause_of(reading, value)
-                                                         : stack_of(reading, event),
+                              : is_event(event->type, JFR_LOST_SAMPLES_EVENT)
+                                  ? lone_frame(reading, LOST_FRAME)
+                                  : stack_of(reading, event),
                               name_of(reading, jfr_source_thread(value), false),
                               name_of(reading, jfr_source_class(value), true)};
-    profile_add(rows, key, amount);
+    amount = (struct profile_amount){fmax(amount.count, 0), fmax(amount.weight, 0)};
+    profile_add(&tally->rows, key, amount);
+    if (is_event(event->type, JFR_ALLOCATION_SAMPLE_EVENT))
+        jfr_backlog_add_sample(&reading->backlog, event, key, amount.weight);
 }
 
-static const struct jfr_source *source_of(const struct reading *reading, const char *event)
+/* A bit for each wanted source that takes such events. */
+static uint32_t sources_of(const struct reading *reading, const struct jfr_type *type)
 {
-    const bool *wanted = reading->profiles->wanted;
-    for (const struct jfr_source *source = jfr_sources; source < jfr_sources + JFR_SOURCE_COUNT;
-         source++)
-        for (size_t i = 0; i < COUNT_OF(source->events) && source->events[i]; i++)
-            if (strcmp(source->events[i], event) == 0 &&
-                (wanted[source->kind] || (source->kind == PROFILE_CPU && wanted[PROFILE_WALL])))
-                return source;
-    return NULL;
+    uint32_t sources = 0;
+    for (int i = 0; i < JFR_SOURCE_COUNT; i++)
+        if (reading->profiles->wanted[jfr_sources[i].kind] &&
+            (is_event(type, jfr_sources[i].events[0]) || is_event(type, jfr_sources[i].events[1])))
+            sources |= 1U << i;
+    return sources;
 }
 
 static bool add_chunk(struct jfr_chunk *chunk, void *context, struct error *err)
 {
     struct reading *reading = context;
     struct jfr_type *types = chunk->metadata.types;
-    const struct jfr_source **sources = memory_new(chunk->metadata.type_count, sizeof(void *));
+    uint32_t *sources = memory_new(chunk->metadata.type_count, sizeof *sources);
+    bool is_first = reading->chunks++ == 0;
     for (size_t i = 0; i < chunk->metadata.type_count; i++) {
-        sources[i] = source_of(reading, types[i].name);
-        types[i].wanted = sources[i] || strcmp(types[i].name, JFR_SETTING_EVENT) == 0;
+        sources[i] = sources_of(reading, &types[i]);
+        types[i].wanted = sources[i] || is_event(&types[i], JFR_SETTING_EVENT) ||
+                          (is_first && is_event(&types[i], JFR_BACKLOG_EVENT));
     }
+    jfr_settings_enter(&reading->settings, chunk);
     jfr_stacks_enter(reading->stacks, chunk);
     jfr_memo_clear(&reading->own_names);
     for (struct jfr_event event; jfr_next_event(chunk, &event);) {
-        if (sources[event.type->index])
-            add_event(reading, sources[event.type->index], &event);
-        else
+        uint32_t takers = sources[event.type->index];
+        if (!takers && is_event(event.type, JFR_SETTING_EVENT))
             jfr_settings_add(&reading->settings, &event);
+        else if (!takers)
+            jfr_backlog_add_counter(&reading->backlog, &event);
+        for (; takers; takers &= takers - 1)
+            add_event(reading, &jfr_sources[__builtin_ctz(takers)], &event);
     }
     free(sources);
     return true;
 }
 
-static void weigh_by_period(struct profile *profile, double period_ns)
+static void weigh_lost_samples(struct reading *reading, struct profile *profile)
 {
-    profile->has_weights = period_ns > 0;
-    for (uint32_t i = 0; profile->has_weights && i < profile->rows.keys.count; i++)
-        profile->rows.amounts[i].weight = profile->rows.amounts[i].count * period_ns;
+    struct profile_rows *rows = &profile->rows;
+    uint32_t lost = lone_frame(reading, LOST_FRAME);
+    struct profile_amount taken = profile_sum(rows);
+    for (uint32_t i = 0; i < rows->keys.count; i++)
+        taken.count -= profile_key_at(rows, i).stack == lost ? rows->amounts[i].count : 0;
+    profile->has_weights &= taken.count > 0;
+    for (uint32_t i = 0; profile->has_weights && i < rows->keys.count; i++)
+        if (profile_key_at(rows, i).stack == lost)
+            rows->amounts[i].weight = rows->amounts[i].count * taken.weight / taken.count;
 }
 
 static void adopt_source(struct reading *reading, int index, const struct words *notes)
 {
     const struct jfr_source *source = &jfr_sources[index];
     const struct jfr_settings *settings = &reading->settings;
-    bool is_periodic = index == JFR_EXECUTION_SAMPLES || index == JFR_WALL_SAMPLES;
-    /* Before version 4, async-profiler wrote its wall samples as the JDK's own event. */
-    enum profile_kind kind =
-        is_periodic && settings->samples_wall_clock ? PROFILE_WALL : source->kind;
-    struct profile *profile = &reading->profiles->of[kind];
-    if (profile->source || !reading->rows[index].keys.count) {
-        profile_rows_release(&reading->rows[index]);
+    struct tally *tally = &reading->tallies[index];
+    struct profile *profile = &reading->profiles->of[source->kind];
+    if (profile->source || !tally->rows.keys.count ||
+        (source->most_events && tally->events > source->most_events)) {
+        profile_rows_release(&tally->rows);
         return;
     }
-    *profile = (struct profile){
-        source->name,        source->has_counts,  source->has_weights,         .has_traces = true,
-        .has_threads = true, .has_classes = true, .rows = reading->rows[index]};
-    if (is_periodic)
-        weigh_by_period(profile, kind == PROFILE_WALL && settings->wall_period_ns != 0
-                                     ? settings->wall_period_ns
-                                 : kind == PROFILE_CPU || settings->samples_wall_clock
-                                     ? settings->cpu_period_ns
-                                     : 0);
+    *profile = (struct profile){source->name,       !tally->lacks_counts, !tally->lacks_weights,
+                                .has_traces = true, .has_threads = true,  .has_classes = true,
+                                .rows = tally->rows};
+    if (source->kind == PROFILE_CPU)
+        weigh_lost_samples(reading, profile);
+    if (strcmp(source->name, JFR_ALLOCATION_SAMPLE_EVENT) == 0)
+        jfr_backlog_subtract(&reading->backlog, &profile->rows);
     words_extend(&profile->warnings, notes);
     if (source->caveat)
         words_add(&profile->warnings, source->caveat);
-    if (kind == PROFILE_CONTENTION && settings->contention_threshold_ns > 0)
+    if (source->kind == PROFILE_CPU && tally->lacks_weights && reading->why_no_cpu_time)
+        words_add(&profile->warnings, reading->why_no_cpu_time);
+    if (source->kind == PROFILE_CONTENTION && settings->contention_threshold_ns > 0)
         words_take(
             &profile->warnings,
             text_format("waits under %s were not recorded",
@@ -180,6 +238,8 @@ bool profiles_read_jfr(struct profiles *profiles, struct input *input, struct er
     for (int i = 0; i < JFR_SOURCE_COUNT; i++)
         adopt_source(&reading, i, &notes);
     words_release(&notes);
+    free(reading.why_no_cpu_time);
+    jfr_backlog_release(&reading.backlog);
     jfr_stacks_destroy(reading.stacks);
     jfr_memo_clear(&reading.own_stacks);
     jfr_memo_clear(&reading.own_methods);

@@ -4,6 +4,11 @@
 #include <stdlib.h>
 
 #define LOCKS "java/util/concurrent/locks/"
+#define ASYNC_DEFAULT_CPU_NS 10e6
+#define ASYNC_DEFAULT_ALLOCATION_BYTES 524287
+/* Of the 1024 that it has room for, a few are garbage even when it has had to turn others away. */
+#define ASYNC_MOST_LIVE_OBJECTS 1000
+#define LONGEST_KERNEL_TICK_NS 10e6
 
 static double number_in(struct jfr_value event, const char *field)
 {
@@ -19,17 +24,84 @@ static struct profile_amount once_for(struct jfr_value event, const char *timesp
 
 static struct profile_amount one_sample(struct jfr_value event, const struct jfr_settings *settings)
 {
-    return (struct profile_amount){.count = 1};
+    return (struct profile_amount){1, NAN};
 }
 
+/* Lost samples have no period. They get the others' mean when all have been read. */
 static struct profile_amount cpu_time(struct jfr_value event, const struct jfr_settings *settings)
 {
-    return once_for(event, "samplingPeriod");
+    return strcmp(event.type->name, JFR_LOST_SAMPLES_EVENT) == 0
+               ? (struct profile_amount){.count = number_in(event, "lostSamples")}
+               : once_for(event, "samplingPeriod");
+}
+
+static bool samples_with(const struct jfr_settings *settings, const char *name)
+{
+    return strcmp(settings->event, name) == 0 || strcmp(settings->engine, name) == 0;
+}
+
+const char *jfr_why_no_cpu_time(const struct jfr_settings *settings)
+{
+    if (!settings->is_async_chunk)
+        return "JFR samples at most five threads a period, whether or not they have a core; "
+               "JDK 25's jdk.CPUTimeSample measures it";
+    if (samples_with(settings, "itimer") || samples_with(settings, "wall"))
+        return "this sampler misses samples when several threads are busy; ctimer does not";
+    if (samples_with(settings, "ctimer"))
+        return settings->interval && settings->interval < LONGEST_KERNEL_TICK_NS
+                   ? "ctimer fires at most once in a kernel tick; an interval of 10 ms is safe"
+                   : NULL;
+    if (samples_with(settings, "cpu") || samples_with(settings, "cpu-clock"))
+        return NULL;
+    return "the event that was sampled is not known to be a clock";
+}
+
+/* Before version 4, and with nobatch, async-profiler writes wall samples as the JDK's event too.
+ * Only they have a thread's state. */
+static bool is_wall_sample(struct jfr_value event, const struct jfr_settings *settings)
+{
+    if (!settings->is_async_chunk || !settings->wall_period_ns)
+        return settings->is_async_chunk && strcmp(settings->event, "wall") == 0;
+    char *state = jfr_name(jfr_get(event, "state"));
+    bool has_state = state && strcmp(state, "STATE_DEFAULT") != 0;
+    free(state);
+    return has_state;
+}
+
+static struct profile_amount on_cpu(struct jfr_value event, const struct jfr_settings *settings)
+{
+    double period_ns = settings->interval ? settings->interval : ASYNC_DEFAULT_CPU_NS;
+    return is_wall_sample(event, settings)
+               ? (struct profile_amount){0}
+               : (struct profile_amount){1, jfr_why_no_cpu_time(settings) ? NAN : period_ns};
+}
+
+static double wall_period_ns(const struct jfr_settings *settings)
+{
+    return settings->wall_period_ns               ? settings->wall_period_ns
+           : strcmp(settings->event, "wall") != 0 ? NAN
+           : settings->interval                   ? settings->interval
+                                                  : ASYNC_DEFAULT_WALL_NS;
+}
+
+static struct profile_amount on_wall(struct jfr_value event, const struct jfr_settings *settings)
+{
+    return is_wall_sample(event, settings) ? (struct profile_amount){1, wall_period_ns(settings)}
+                                           : (struct profile_amount){0};
 }
 
 static struct profile_amount batch(struct jfr_value event, const struct jfr_settings *settings)
 {
-    return (struct profile_amount){.count = number_in(event, "samples")};
+    double samples = number_in(event, "samples");
+    return (struct profile_amount){samples, samples * wall_period_ns(settings)};
+}
+
+/* An event is recorded each time that their sum passes an interval, and stands for the rest. */
+static struct profile_amount one_for_each(double interval, struct profile_amount amount)
+{
+    return amount.weight > 0 && amount.weight < interval
+               ? (struct profile_amount){amount.count * interval / amount.weight, interval}
+               : amount;
 }
 
 /* A thread also parks when it merely has nothing to do. */
@@ -51,29 +123,40 @@ static struct profile_amount wait(struct jfr_value event, const struct jfr_setti
 {
     bool is_idle =
         jfr_field_by_name(event.type, "parkedClass") && !is_lock(jfr_get(event, "parkedClass"));
-    return is_idle ? (struct profile_amount){0} : once_for(event, "duration");
+    double interval_ns = settings->is_async_chunk ? settings->lock_interval_ns : 0;
+    return is_idle ? (struct profile_amount){0}
+                   : one_for_each(interval_ns, once_for(event, "duration"));
 }
 
-/* The allocation that needed a new buffer stands for all that the buffer holds. */
+static double jvmti_interval_bytes(const struct jfr_settings *settings)
+{
+    double bytes = settings->allocation_interval_bytes;
+    return bytes ? bytes : ASYNC_DEFAULT_ALLOCATION_BYTES;
+}
+
+/* JVMTI's samples fall on bytes as a Poisson process, so one hits an object with this chance. */
+static struct profile_amount by_chance(struct jfr_value event, const struct jfr_settings *settings)
+{
+    double size = number_in(event, "allocationSize");
+    double chance = size > 0 ? -expm1(-size / jvmti_interval_bytes(settings)) : 1;
+    return (struct profile_amount){1 / chance, size / chance};
+}
+
+/* The allocation that needed a new buffer stands for all that the buffer holds. async-profiler
+ * passes JVMTI's samples off as such, with the interval or the object's size as the buffer's. */
 static struct profile_amount buffer(struct jfr_value event, const struct jfr_settings *settings)
 {
     double size = number_in(event, "allocationSize"), bytes = number_in(event, "tlabSize");
-    return bytes > 0 && size > 0 ? (struct profile_amount){bytes / size, bytes}
-                                 : (struct profile_amount){1, size};
+    if (settings->is_async_chunk && bytes == fmax(size, jvmti_interval_bytes(settings)))
+        return by_chance(event, settings);
+    return one_for_each(settings->is_async_chunk ? settings->allocation_interval_bytes : 0,
+                        bytes > 0 && size > 0 ? (struct profile_amount){bytes / size, bytes}
+                                              : (struct profile_amount){1, size});
 }
 
 static struct profile_amount weighted(struct jfr_value event, const struct jfr_settings *settings)
 {
-    return (struct profile_amount){.weight = number_in(event, "weight")};
-}
-
-/* Samples fall on bytes as a Poisson process, so one hits an object with this chance. */
-static struct profile_amount live(struct jfr_value event, const struct jfr_settings *settings)
-{
-    double size = number_in(event, "allocationSize");
-    double interval = settings->allocation_interval_bytes;
-    double chance = interval > 0 && size > 0 ? -expm1(-size / interval) : 1;
-    return (struct profile_amount){1 / chance, size / chance};
+    return (struct profile_amount){NAN, number_in(event, "weight")};
 }
 
 static struct profile_amount pauses(struct jfr_value event, const struct jfr_settings *settings)
@@ -88,28 +171,30 @@ static struct profile_amount pauses(struct jfr_value event, const struct jfr_set
     }
 
 const struct jfr_source jfr_sources[JFR_SOURCE_COUNT] = {
-    {PROFILE_CPU, EVENT("jdk.CPUTimeSample"), true, true, cpu_time},
-    [JFR_EXECUTION_SAMPLES] = {PROFILE_CPU, EVENT("jdk.ExecutionSample"), true, false, one_sample},
-    [JFR_WALL_SAMPLES] = {PROFILE_WALL, EVENT("profiler.WallClockSample"), true, false, batch},
-    {PROFILE_HEAP, EVENT("profiler.LiveObject"), true, true, live,
-     "async-profiler follows at most 1024 objects, so a larger heap is understated"},
-    {PROFILE_HEAP, EVENT("jdk.OldObjectSample"), true, false, one_sample,
+    {PROFILE_CPU, "jdk.CPUTimeSample", {"jdk.CPUTimeSample", JFR_LOST_SAMPLES_EVENT}, cpu_time},
+    {PROFILE_CPU, EVENT("jdk.ExecutionSample"), on_cpu},
+    {PROFILE_WALL, EVENT("profiler.WallClockSample"), batch},
+    {PROFILE_WALL, EVENT("jdk.ExecutionSample"), on_wall},
+    {PROFILE_HEAP, EVENT("profiler.LiveObject"), by_chance,
+     "async-profiler counts garbage that no collection has met yet, and takes no sample while it "
+     "holds 1024",
+     ASYNC_MOST_LIVE_OBJECTS},
+    {PROFILE_HEAP, EVENT("profiler.LiveObject"), one_sample,
+     "bytes are unavailable, because async-profiler ran out of room at 1024 objects; record with a "
+     "larger alloc interval"},
+    {PROFILE_HEAP, EVENT("jdk.OldObjectSample"), one_sample,
      "JFR keeps a few hundred old objects, and does not say how many bytes each stands for"},
-    {PROFILE_THREADS, EVENT("jdk.ThreadDump"), true, false, NULL},
+    {PROFILE_THREADS, EVENT("jdk.ThreadDump"), NULL},
     {PROFILE_CONTENTION,
      "jdk.JavaMonitorEnter, jdk.ThreadPark",
      {"jdk.JavaMonitorEnter", "jdk.ThreadPark"},
-     true,
-     true,
      wait},
     {PROFILE_HEAP_ALLOC,
      "jdk.ObjectAllocationInNewTLAB, jdk.ObjectAllocationOutsideTLAB",
      {"jdk.ObjectAllocationInNewTLAB", "jdk.ObjectAllocationOutsideTLAB"},
-     true,
-     true,
      buffer},
-    {PROFILE_HEAP_ALLOC, EVENT("jdk.ObjectAllocationSample"), false, true, weighted},
-    {PROFILE_GC, EVENT("jdk.GarbageCollection"), true, true, pauses},
+    {PROFILE_HEAP_ALLOC, EVENT(JFR_ALLOCATION_SAMPLE_EVENT), weighted},
+    {PROFILE_GC, EVENT("jdk.GarbageCollection"), pauses},
 };
 
 struct jfr_value jfr_source_thread(struct jfr_value event)

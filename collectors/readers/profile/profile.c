@@ -63,6 +63,22 @@ void profile_add(struct profile_rows *rows, struct profile_key key, struct profi
     rows->amounts[number - 1].weight += amount.weight;
 }
 
+struct profile_key profile_key_at(const struct profile_rows *rows, uint32_t index)
+{
+    size_t bytes;
+    return *(const struct profile_key *)jfr_numbered(&rows->keys, index + 1, &bytes);
+}
+
+struct profile_amount profile_sum(const struct profile_rows *rows)
+{
+    struct profile_amount sum = {0};
+    for (uint32_t i = 0; i < rows->keys.count; i++) {
+        sum.count += rows->amounts[i].count;
+        sum.weight += rows->amounts[i].weight;
+    }
+    return sum;
+}
+
 void profile_rows_release(struct profile_rows *rows)
 {
     jfr_numbering_release(&rows->keys);

@@ -48,6 +48,8 @@ uint32_t profiles_stack(struct profiles *profiles, const uint32_t *names, size_t
 void profiles_release(struct profiles *profiles);
 
 void profile_add(struct profile_rows *rows, struct profile_key key, struct profile_amount amount);
+struct profile_key profile_key_at(const struct profile_rows *rows, uint32_t index);
+struct profile_amount profile_sum(const struct profile_rows *rows);
 void profile_rows_release(struct profile_rows *rows);
 bool profile_value_is_count(enum profile_kind kind, const struct profile *profile);
 /* Takes the facts of a saved snapshot. NULL, with an error, if they are not those of one. */
