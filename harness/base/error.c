@@ -3,7 +3,10 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "base/secrets.h"
 
 void error_write(struct error *err, enum exit_code code, const char *format, ...)
 {
@@ -19,6 +22,9 @@ void error_write(struct error *err, enum exit_code code, const char *format, ...
     va_start(arguments, format);
     vsnprintf(err->message, sizeof err->message, format, arguments);
     va_end(arguments);
+    char *masked = secrets_mask(err->message);
+    snprintf(err->message, sizeof err->message, "%s", masked);
+    free(masked);
     err->code = code;
 }
 

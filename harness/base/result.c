@@ -6,6 +6,7 @@
 
 #include "base/document.h"
 #include "base/memory.h"
+#include "base/secrets.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -73,6 +74,9 @@ json_t *result_load(const char *path, struct error *err)
         json_decref(result);
         result = NULL;
     }
+    /* Those of tare 0.1.0 were stored unmasked. */
+    secrets_learn_document(json_object_get(result, "command"));
+    secrets_mask_document(result);
     free(file);
     return result;
 }

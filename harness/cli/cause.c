@@ -7,6 +7,7 @@
 #include "base/document.h"
 #include "base/files.h"
 #include "base/memory.h"
+#include "base/secrets.h"
 #include "base/tarball.h"
 #include "base/units.h"
 #include "cli/cause_origin.h"
@@ -137,6 +138,7 @@ static bool save(struct cause_run *run, struct error *err)
 {
     json_object_set_new(run->result, "seconds",
                         json_real((double)(os_monotonic_ns() - run->began_ns) / NS_PER_SECOND));
+    secrets_mask_document(run->result);
     return files_replace_json(run->folder.result_path, run->result, err);
 }
 
@@ -175,6 +177,7 @@ static bool run_job(struct cause_run *run, size_t index, struct error *err)
 static bool write_bundle(struct cause_run *run, struct error *err)
 {
     const char *path = run->settings->bundle;
+    secrets_mask_document(run->jobs);
     json_t *argument = json_pack("{sO sO so}", "jobs", run->jobs, "entries", run->entries, "folder",
                                  bytes_json(run->folder.launches_path));
     json_t *files = script_call("tare.cause.bundle", "files", argument, err);

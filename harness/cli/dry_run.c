@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/secrets.h"
 #include "measure/outcome.h"
 #include "measure/timing.h"
 #include "reports/grid.h"
@@ -23,6 +24,7 @@ static void add_comparison(struct grid *grid, const struct comparison_plan *plan
                            struct span_of_time *total)
 {
     json_t *identity = outcome_identity(plan);
+    secrets_mask_document(identity);
     grid_add(grid, ALIGN_LEFT, COLOUR_NONE, wording_full_label(identity));
     json_decref(identity);
     if (plan->skip_reason) {
@@ -53,11 +55,12 @@ bool dry_run(struct plan *plan, const struct run_options *options, struct error 
         if (!run_has_turn(options, index))
             continue;
         grid_add(&grid, ALIGN_RIGHT, COLOUR_NONE, text_format("%zu", index + 1));
-        if (is_test)
-            grid_add(&grid, ALIGN_LEFT, COLOUR_NONE,
-                     wording_one_line(tests->items[tested - 1].name));
+        char *name = is_test ? secrets_mask(tests->items[tested - 1].name) : NULL;
+        if (name)
+            grid_add(&grid, ALIGN_LEFT, COLOUR_NONE, wording_one_line(name));
         else
             add_comparison(&grid, &plan->comparisons[index - tested], &total);
+        free(name);
         grid_end_row(&grid);
     }
     grid_print(&grid, "", stdout);

@@ -2,9 +2,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/secrets.h"
 #include "built_with.h"
 #include "cli/commands.h"
 #include "os/os.h"
+
+extern char **environ; // NOLINT(readability-redundant-declaration): only glibc declares it
+
+static void learn_secrets(char **list)
+{
+    struct words words = {.items = list};
+    while (list[words.count])
+        words.count++;
+    secrets_learn(&words);
+}
 
 static enum exit_code dispatch(int argc, char **argv, struct error *err)
 {
@@ -40,6 +51,8 @@ int main(int argc, char **argv)
 {
     struct error err = {0};
     os_fill_closed_streams();
+    learn_secrets(argv);
+    learn_secrets(environ);
     enum exit_code code = dispatch(argc, argv, &err);
     if ((fflush(stdout) != 0 || ferror(stdout)) && !err.message[0]) {
         error_set(&err, "cannot write to standard output, which is closed or on a full disk; a "

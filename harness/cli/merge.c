@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/result.h"
+#include "base/secrets.h"
 #include "cli/keeping.h"
 #include "cli/runs.h"
 #include "measure/ledger.h"
@@ -56,8 +57,12 @@ static bool merge(const struct settings *settings, const json_t *parts, json_t *
                   struct error *err)
 {
     for (size_t i = 0; i < json_array_size(parts); i++)
-        if (!ledger_merge(whole, json_array_get(parts, i), err))
-            return error_context(err, "cannot merge");
+        if (!ledger_merge(whole, json_array_get(parts, i), err)) {
+            struct error cause = *err;
+            return error_input(
+                err, "cannot merge: %s; measure all shards from the same files, JDK and tare",
+                cause.message);
+        }
     ledger_close(whole);
     bool is_whole = (double)ledger_count(whole) >= document_get_number(whole, "planned");
     struct run_folder folder = {.lock_fd = -1};
@@ -68,6 +73,7 @@ static bool merge(const struct settings *settings, const json_t *parts, json_t *
     json_object_set_new(whole, "report",
                         ok ? document_take_text(text_format("%s/" RESULT_REPORT_NAME, folder.path))
                            : NULL);
+    secrets_mask_document(json_object_get(whole, "labels"));
     ok = ok && files_replace_json(folder.result_path, whole, err) &&
          keeping_finish(&settings->keeping, whole, err);
     run_folder_release(&folder);

@@ -10,6 +10,7 @@
 #include "cli/scenarios.h"
 #include "cli/slurm.h"
 #include "measure/fingerprint.h"
+#include "os/os.h"
 #include "reports/terminal/tap.h"
 #include "reports/terminal/terminal.h"
 
@@ -59,7 +60,7 @@ static bool read_settings(const struct settings *settings, struct run_options *o
 }
 
 static bool load_plan(const struct arguments *arguments, struct plan *plan, struct run_tests *tests,
-                      struct words *paths, struct error *err)
+                      struct inputs *inputs, struct error *err)
 {
     const struct settings *settings = arguments->settings;
     const struct script_setting overrides[] = {{"filter", .list = &settings->filters},
@@ -71,9 +72,12 @@ static bool load_plan(const struct arguments *arguments, struct plan *plan, stru
               error_input(err, "name a scenario: a .lua file, or one from tare list scenarios");
     for (size_t i = 0; ok && i < arguments->operands.count; i++) {
         char *path = scenarios_find(arguments->operands.items[i], err);
-        if (path)
-            words_take(paths, path);
-        ok = path && script_load_scenario(path, overrides, plan, tests, err);
+        struct words used = {0};
+        ok = path && script_load_scenario(path, overrides, plan, tests, &used, err);
+        for (size_t k = 0; k < used.count; k++)
+            inputs_add_path(inputs, used.items[k]);
+        words_release(&used);
+        free(path);
     }
     return ok && (plan->count || tests->count ||
                   error_input(err, "nothing has \"%s\" in its line; change or drop --filter",
@@ -123,19 +127,19 @@ static enum exit_code run(const struct arguments *arguments, struct error *err)
     const struct settings *settings = arguments->settings;
     struct plan plan = {0};
     struct run_tests tests = {0};
-    struct words paths = {0};
-    struct run_options own = {.tests = &tests};
+    struct inputs inputs = {json_object(), os_epoch_ns()};
+    struct run_options own = {.tests = &tests, .inputs = &inputs};
     enum exit_code code = EXIT_ALL_HELD;
-    if (!read_settings(settings, &own, err) || !load_plan(arguments, &plan, &tests, &paths, err) ||
+    if (!read_settings(settings, &own, err) || !load_plan(arguments, &plan, &tests, &inputs, err) ||
         (settings->dry_run && !dry_run(&plan, &own, err))) {
         code = err->code;
     } else if (!settings->dry_run) {
         own.fields = json_pack("{so}", "fingerprint",
-                               document_take_text(fingerprint_of(&plan, &tests, &paths)));
+                               document_take_text(fingerprint_of(&plan, &tests, inputs.digests)));
         code = measure(arguments, &plan, own, err);
     }
     json_decref(own.fields);
-    words_release(&paths);
+    json_decref(inputs.digests);
     script_release_tests(&tests);
     plan_release(&plan);
     return code;

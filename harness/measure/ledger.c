@@ -2,7 +2,9 @@
 
 #include "base/document.h"
 #include "base/result.h"
+#include "base/secrets.h"
 #include "measure/curves.h"
+#include "measure/inputs.h"
 #include "measure/survey.h"
 
 static const char *const list_names[LEDGER_LISTS] = {"comparisons", "skipped", "tests"};
@@ -31,16 +33,33 @@ json_t *ledger_find(const json_t *result, enum ledger_list list, size_t index)
 void ledger_put(json_t *result, enum ledger_list list, size_t index, json_t *entry)
 {
     json_t *entries = json_object_get(result, list_names[list]);
+    secrets_mask_document(entry);
     bool replaces = ledger_find(result, list, index) != NULL;
     json_object_set_new(entry, "index", json_integer((json_int_t)index));
     (replaces ? json_array_set : json_array_insert)(entries, place_of(entries, index), entry);
 }
 
+static bool check_same_plan(const json_t *result, const json_t *part, struct error *err)
+{
+    const json_t *inputs = json_object_get(result, "inputs");
+    const char *folder = document_get_text(part, "folder");
+    if (!inputs != !json_object_get(part, "inputs"))
+        return error_input(err, "tare 0.1.0 made %s, and did not note what it depended on",
+                           inputs ? folder : document_get_text(result, "folder"));
+    const char *changed = inputs_find_change(inputs, json_object_get(part, "inputs"));
+    if (json_equal(json_object_get(result, "fingerprint"), json_object_get(part, "fingerprint")))
+        return !changed ||
+               error_input(err, "%s differs from that of the run in %s", changed, folder);
+    return error_input(
+        err, "the scenario, its files or its options are not those of the run in %s%s%s%s", folder,
+        changed ? " (" : "", changed ? changed : "", changed ? " differs)" : "");
+}
+
 bool ledger_adopt(json_t *result, const json_t *part, bool with_invalid, struct error *err)
 {
-    if (!json_equal(json_object_get(result, "fingerprint"), json_object_get(part, "fingerprint")))
-        return error_input(err, "the scenario or its options are not those of the run in %s",
-                           document_get_text(part, "folder"));
+    if (!check_same_plan(result, part, err))
+        return false;
+    json_object_update_missing(json_object_get(result, "inputs"), json_object_get(part, "inputs"));
     for (int list = 0; list < LEDGER_LISTS; list++) {
         json_t *entry;
         size_t place;

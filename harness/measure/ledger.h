@@ -14,7 +14,8 @@ enum ledger_list {
 
 /* NULL if there is none. */
 json_t *ledger_find(const json_t *result, enum ledger_list list, size_t index);
-/* Sets its "index", and puts it in that order, in place of any that has the same. */
+/* Masks its secrets, sets its "index", and puts it in that order, in place of any that has the
+ * same. */
 void ledger_put(json_t *result, enum ledger_list list, size_t index, json_t *entry);
 
 /* Takes over the finished entries of another part of the same plan. */

@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/result.h"
+#include "base/secrets.h"
 #include "base/units.h"
 #include "measure/header.h"
 #include "measure/ledger.h"
@@ -23,7 +24,8 @@ struct run {
     const struct placement *placement;
     json_t *result;
     struct shelf *shelf; /* NULL while the result holds every entry itself */
-    size_t current;      /* the place in the plan of what is running */
+    const struct comparison_plan *measuring;
+    size_t current; /* the place in the plan of what is running */
     int64_t began_ns, saved_ns;
     struct cpu_ticks ticks_before;
 };
@@ -67,15 +69,23 @@ static bool update(void *context, json_t *entry, struct error *err)
     struct run *run = context;
     bool has_begun = ledger_find(run->result, LEDGER_COMPARISONS, run->current) != NULL;
     ledger_put(run->result, LEDGER_COMPARISONS, run->current, entry);
+    if (run->options->inputs && result_is_finished(entry))
+        inputs_add_comparison(run->options->inputs, run->measuring);
     bool saved = save(run, err);
     if (has_begun)
         run->listener->update(run->listener->context, entry);
     return saved && run_folder_check_room(&run->folder, err);
 }
 
-/* Frees the name. */
-static char *folder_named(const struct run *run, char *name)
+static char *folder_named(const struct run *run, const char *prefix, const char *subject,
+                          const char *profiler)
 {
+    char *first = secrets_mask(subject), *second = profiler ? secrets_mask(profiler) : NULL;
+    char *name = second
+                     ? text_format("%s%02zu-%.30s-%.30s", prefix, run->current + 1, first, second)
+                     : text_format("%s%02zu-%.50s", prefix, run->current + 1, first);
+    free(first);
+    free(second);
     for (char *at = name; *at; at++)
         if (!isalnum((unsigned char)*at))
             *at = '-';
@@ -94,9 +104,8 @@ static bool measure_one(struct run *run, const struct comparison_plan *plan, str
         json_decref(entry);
         return true;
     }
-    char *folder =
-        folder_named(run, text_format("%02zu-%.30s-%.30s", run->current + 1, plan->workload.name,
-                                      plan->profilers[SIDE_PROFILED].name));
+    char *folder = folder_named(run, "", plan->workload.name, plan->profilers[SIDE_PROFILED].name);
+    run->measuring = plan;
     bool ok = comparison_measure(plan, run->placement, folder, (uint64_t)os_epoch_ns(),
                                  &(struct comparison_listener){run, tick, update}, err);
     shelf_put_away(run->shelf, run->result, run->current);
@@ -106,11 +115,12 @@ static bool measure_one(struct run *run, const struct comparison_plan *plan, str
 
 static bool test_one(struct run *run, const struct run_test *test, struct error *err)
 {
-    char *folder = folder_named(run, text_format("test-%02zu-%.50s", run->current + 1, test->name));
+    char *folder = folder_named(run, "test-", test->name, NULL);
     json_t *entry = test->run(test, folder, err);
     free(folder);
     if (!entry)
         return false;
+    inputs_add_test(run->options->inputs, entry);
     ledger_put(run->result, LEDGER_TESTS, run->current, entry);
     /* Thousands of quick tests would otherwise spend their time rewriting the result. */
     bool saved = os_monotonic_ns() - run->saved_ns < NS_PER_SECOND / 10 ||
@@ -212,12 +222,17 @@ bool run_resolve(struct plan *plan, const struct run_tests *tests,
 static bool take_up(struct run *run, struct error *err)
 {
     json_t *earlier = result_load(run->folder.result_path, err);
+    const char *name;
+    json_t *digest;
+    json_object_foreach (json_object_get(earlier, "inputs"), name, digest)
+        inputs_add_path(run->options->inputs, name);
     bool ok = earlier && ledger_adopt(run->result, earlier, false, err);
     if (ok && !json_equal(json_object_get(earlier, "shard"), json_object_get(run->result, "shard")))
         ok = error_input(err, "%s holds another shard", run->folder.path);
     if (earlier && !ok) {
         struct error cause = *err;
-        error_input(err, "cannot resume: %s; restore them, or drop --resume", cause.message);
+        error_input(err, "cannot resume: %s; undo the change, or drop --resume to measure anew",
+                    cause.message);
     }
     ledger_note_machine(run->result, earlier);
     json_object_set(run->result, "id", json_object_get(earlier, "id"));
@@ -228,9 +243,21 @@ static bool take_up(struct run *run, struct error *err)
     return ok;
 }
 
-static bool open_result(struct run *run, size_t planned, struct error *err)
+static void note_jdks(struct inputs *inputs, struct plan *plan, const struct run_tests *tests)
+{
+    for (size_t i = 0; i < plan->count; i++)
+        inputs_add_jdk(inputs, plan->comparisons[i].wanted_jdk, plan->comparisons[i].jdk);
+    const struct jdk *usual =
+        tests->count ? jdks_find(&plan->jdks, NULL, &(struct error){0}) : NULL;
+    if (usual)
+        inputs_add_jdk(inputs, NULL, usual);
+}
+
+static bool open_result(struct run *run, struct plan *plan, const struct run_tests *tests,
+                        struct error *err)
 {
     const struct run_options *options = run->options;
+    size_t planned = plan->count + tests->count;
     if (!run_folder_claim(&run->folder, options->out, err))
         return false;
     run->result = header_create(run->folder.path, options->command_line, run->placement);
@@ -239,6 +266,11 @@ static bool open_result(struct run *run, size_t planned, struct error *err)
                                      ignored_variables(), "planned", (json_int_t)planned, "shard",
                                      "harness", "comparisons", "skipped", "tests"));
     json_object_update(run->result, options->fields);
+    secrets_mask_document(run->result);
+    if (options->inputs && !options->measures_elsewhere)
+        note_jdks(options->inputs, plan, tests);
+    if (options->inputs)
+        json_object_set(run->result, "inputs", options->inputs->digests);
     if (options->shard_count)
         json_object_set_new(run->result, "shard",
                             json_pack("{sI sI}", "number", (json_int_t)options->shard, "count",
@@ -262,9 +294,9 @@ bool run_measure(struct plan *plan, const struct run_options *options,
                       .placement = placement,
                       .began_ns = os_monotonic_ns(),
                       .ticks_before = facts_cpu_ticks("")};
-    bool ok =
-        placement && (options->measures_elsewhere || run_resolve(plan, tests, placement, err)) &&
-        open_result(&run, plan->count + tests->count, err) && measure_all(&run, plan, tests, err);
+    bool ok = placement &&
+              (options->measures_elsewhere || run_resolve(plan, tests, placement, err)) &&
+              open_result(&run, plan, tests, err) && measure_all(&run, plan, tests, err);
     *result = run.result;
     run_folder_release(&run.folder);
     placement_destroy(placement);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "measure/comparison.h"
+#include "measure/inputs.h"
 
 /* None may keep the entry. */
 struct run_listener {
@@ -17,6 +18,7 @@ struct run_listener {
 /* A scenario's test, which takes its turn between the comparisons. */
 struct run_test {
     char *name;
+    char *jdk_version; /* of the JDK that it names, or NULL */
     size_t comparisons_before;
     void *scenario;
     size_t number; /* in its scenario */
@@ -34,6 +36,7 @@ struct run_options {
     const struct words *command_line;
     const struct run_tests *tests; /* NULL outside a scenario */
     json_t *fields;                /* for the result; may be NULL */
+    struct inputs *inputs;         /* gains what each entry depended on; NULL outside a scenario */
     bool resume;
     size_t shard, shard_count; /* from 1; both 0 for the whole plan */
     /* Each may add to the result, before and after the comparisons. Either may be NULL. */

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <time.h>
 #include <unistd.h>
@@ -99,7 +100,9 @@ bool run_folder_claim(struct run_folder *folder, const char *wanted, struct erro
     folder->launches_path = unused_name(stem, "");
     folder->result_path = text_format("%s/result.json", folder->path);
     free(stem);
-    return true;
+    /* Commands, output and recordings lie there unmasked. */
+    return mkdir(folder->launches_path, S_IRWXU) == 0 ||
+           error_set(err, "cannot create the folder \"%s\": %m", folder->launches_path);
 }
 
 bool run_folder_open(struct run_folder *folder, const char *wanted, struct error *err)
@@ -109,6 +112,8 @@ bool run_folder_open(struct run_folder *folder, const char *wanted, struct error
 
 void run_folder_release(struct run_folder *folder)
 {
+    if (folder->launches_path)
+        rmdir(folder->launches_path); /* only if nothing was launched */
     if (folder->lock_fd >= 0)
         close(folder->lock_fd);
     free(folder->path);

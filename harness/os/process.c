@@ -14,6 +14,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/secrets.h"
 #include "base/units.h"
 #include "os/child.h"
 
@@ -98,6 +99,7 @@ bool os_process_create(const struct words *argv, const struct words *unset, int 
     int lifeline[2] = {-1, -1}, gate[2] = {-1, -1}, input[2] = {-1, -1};
     pid_t parent = getpid();
     *out = (struct os_process){.exit_fd = -1};
+    secrets_learn(argv);
     bool ok =
         pipe(lifeline) == 0 && pipe(gate) == 0 && pipe(input) == 0 && (out->guardian = fork()) >= 0;
     if (ok && out->guardian == 0)

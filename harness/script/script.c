@@ -8,6 +8,7 @@
 #include "base/document.h"
 #include "base/files.h"
 #include "base/memory.h"
+#include "base/secrets.h"
 #include "base/units.h"
 #include "os/os.h"
 #include "script/limits.h"
@@ -137,6 +138,7 @@ static json_t *load_into(struct plan *plan, lua_State *lua, struct call call, st
     plan->scripts[plan->script_count++] = lua;
     plan->close_script = close_script;
     json_t *asked = call_in(lua, call, err);
+    secrets_learn_document(asked);
     plan_read(json_object_get(asked, "comparisons"),
               (struct proof_plan){.count = count_evidence, .script = lua}, plan);
     lua_gc(lua, LUA_GCCOLLECT);
@@ -180,6 +182,7 @@ static void add_tests(lua_State *lua, const json_t *list, size_t comparisons_bef
         tests->items = memory_grow(tests->items, tests->count, sizeof *tests->items);
         tests->items[tests->count++] = (struct run_test){
             .name = text_copy(document_get_text(test, "name")),
+            .jdk_version = text_copy(document_get_text(test, "jdk_version")),
             .comparisons_before =
                 comparisons_before + (size_t)document_get_number(test, "comparisons_before"),
             .scenario = lua,
@@ -190,13 +193,17 @@ static void add_tests(lua_State *lua, const json_t *list, size_t comparisons_bef
 }
 
 bool script_load_scenario(const char *path, const struct script_setting *settings,
-                          struct plan *plan, struct run_tests *tests, struct error *err)
+                          struct plan *plan, struct run_tests *tests, struct words *inputs,
+                          struct error *err)
 {
     lua_State *lua = limits_open_state();
     size_t comparisons_before = plan->count;
     json_t *asked = load_into(
         plan, lua, (struct call){LOADER, "load_scenario", .text = path, .settings = settings}, err);
     add_tests(lua, json_object_get(asked, "tests"), comparisons_before, tests);
+    const json_t *paths = json_object_get(asked, "inputs");
+    for (size_t i = 0; i < json_array_size(paths); i++)
+        words_add(inputs, json_string_value(json_array_get(paths, i)));
     bool loaded = asked != NULL;
     json_decref(asked);
     return loaded;
@@ -204,8 +211,10 @@ bool script_load_scenario(const char *path, const struct script_setting *setting
 
 void script_release_tests(struct run_tests *tests)
 {
-    for (size_t i = 0; i < tests->count; i++)
+    for (size_t i = 0; i < tests->count; i++) {
         free(tests->items[i].name);
+        free(tests->items[i].jdk_version);
+    }
     free(tests->items);
     *tests = (struct run_tests){0};
 }

@@ -16,8 +16,10 @@ struct script_setting {
  * its own. Errors name the file, the line and the nearest valid word. */
 bool script_load_options(const struct script_setting *settings, struct plan *plan,
                          struct error *err);
+/* `inputs` gains the scenario and the files that it read or named. */
 bool script_load_scenario(const char *path, const struct script_setting *settings,
-                          struct plan *plan, struct run_tests *tests, struct error *err);
+                          struct plan *plan, struct run_tests *tests, struct words *inputs,
+                          struct error *err);
 void script_release_tests(struct run_tests *tests);
 
 /* "workloads" or "profilers", each with its name, summary and perhaps a reason why it cannot run.

@@ -137,12 +137,13 @@ static void print_entry(const json_t *entry, bool with_advice, FILE *out)
     print_line("", headline_of(entry), out);
     add_fact(&grid, "Why", document_get_text(failure ? failure : entry, "reason"));
     add_fact(&grid, "Output", document_get_text(failure, "output"));
+    add_fact(&grid, "Shown", document_get_text(entry, "shown"));
     add_evidence(&grid, entry);
     add_facts(&grid, "Note", json_object_get(entry, "notes"));
     if (with_advice) {
         add_fact(&grid, "Means", document_get_text(entry, "meaning"));
         add_fact(&grid, "When", document_get_text(entry, "when"));
-        add_fact(&grid, "Cure", document_get_text(entry, "cure"));
+        add_fact(&grid, "To try", document_get_text(entry, "cure"));
     }
     grid_print(&grid, INDENT, out);
     if (failure)

@@ -26,8 +26,9 @@ check "an unreachable cause says why" exits 1 unreachable "debug build"
 run cause humongous --no-trigger
 check "without its trigger a cause stays away" exits 1 not-reproduced
 run cause explicit --repeat 2 --flags -XX:+DisableExplicitGC --json
-check "a flag is seen to cure" json '.causes[0] | .status == "not-reproduced" and .runs == 2 and
+check "a flag is seen to keep it away" json '.causes[0] | .status == "not-reproduced" and .runs == 2 and
     .rate.estimate == 0 and (.rate.high - 0.6576 | fabs) < 0.001'
+check "which is claimed for the recipe alone" json '.causes[0].shown | contains("nothing of your program")'
 run cause explicit --flags -XX:+NoSuchFlag
 check "a flag that the JVM refuses is bad input" exits 2 NoSuchFlag
 run cause explicit --bisect bad

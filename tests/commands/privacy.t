@@ -5,9 +5,8 @@ source "$(dirname "$0")/../lib/overhead.sh"
 export DATABASE_PASSWORD=canary-variable
 
 measure --profiler jfr:profile --out measured
-run inspect "$(find measured -name recording.jfr | head -n 1)" --event InitialEnvironmentVariable
-check "a recording holds them, and shows them to one who asks" exits 0 canary-variable
-check "the result and the report do not" test -z "$(grep -l canary measured/{result.json,report.html})"
+check "no file of a run holds the environment" test -z "$(grep -rl canary measured)" -a "$status" = 0
+check "its launches are private" test "$(stat -c %a measured/launches)" = 700
 
 echo "class Collects { public static void main(String[] args) { System.gc(); } }" >Collects.java
 java -XX:StartFlightRecording=filename=app.jfr -Dempty= '-Dpassword=canary canary' -Xmx64m -Dlast=canary \

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/document.h"
+#include "base/secrets.h"
 #include "collectors/readers/jfr/allocation.h"
 #include "collectors/readers/jfr/collections.h"
 #include "collectors/readers/jfr/count.h"
@@ -99,6 +100,7 @@ static void add_jvm(struct jfr_summary *summary, const struct jfr_event *event)
     put_fact(summary, "flags", jfr_get(value, "jvmArguments"));
     hide_properties(summary->jvm);
     put_fact(summary, "command", jfr_get(value, "javaArguments"));
+    secrets_mask_document(summary->jvm);
     if (jfr_field_by_name(event->type, "pid"))
         put_fact(summary, "pid", jfr_get(value, "pid"));
     char *version = summary->jdk ? NULL : jfr_name(jfr_get(value, "jvmVersion"));

@@ -1,5 +1,6 @@
 -- The entry points for C. Loading a scenario only gathers its comparisons and tests.
 local check = require "tare.check"
+local inputs = require "tare.inputs"
 local matrix = require "tare.matrix"
 local native = require "tare.native"
 local request = require "tare.request"
@@ -82,7 +83,9 @@ end
 ---@param number integer
 ---@return table entry for the result
 function loader.run_test(folder, number)
-  return test_runner.run(tests[number], folder)
+  local entry = test_runner.run(tests[number], folder)
+  entry.inputs = inputs.take()
+  return entry
 end
 
 ---@return table
@@ -91,6 +94,7 @@ local function new_environment()
   for name, value in pairs(_G) do
     environment[name] = value
   end
+  inputs.watch(environment)
   -- Standard output is for TAP alone.
   io.output(io.stderr)
   function environment.print(...)
@@ -125,13 +129,13 @@ end
 
 ---@param path string
 ---@param settings table<string, any> that replace the scenario's own
----@return { comparisons: table[], tests: table[] }
+---@return { comparisons: table[], tests: table[], inputs: string[] }
 function loader.load_scenario(path, settings)
   wanted_names, settings.filter = settings.filter, nil
   with_plain_errors(request.expand, {}, settings, ".")
   overrides, scenario_path = settings, path
   package.path = package.path .. ";" .. source.folder_of(path) .. "/?.lua"
-  local chunk, why_not = loadfile(path, "t", new_environment())
+  local chunk, why_not = loadfile(inputs.note(path), "t", new_environment())
   if not chunk then
     local not_ascii = tostring(why_not):find("<\\%d+>")
     local remedy = not_ascii and "; save the file as UTF-8, with plain quotes and spaces" or ""
@@ -147,9 +151,10 @@ function loader.load_scenario(path, settings)
   end
   local turns = {}
   for i, test in ipairs(tests) do
-    turns[i] = { name = test.name, comparisons_before = test.comparisons_before }
+    turns[i] = { name = test.name, comparisons_before = test.comparisons_before,
+      jdk_version = test.jvm.jdk and test.jvm.jdk.version }
   end
-  local asked = { comparisons = comparisons, tests = turns }
+  local asked = { comparisons = comparisons, tests = turns, inputs = inputs.take() }
   comparisons = {}
   return asked
 end

@@ -1,5 +1,6 @@
 -- Finds the files that users name.
 local check = require "tare.check"
+local inputs = require "tare.inputs"
 local native = require "tare.native"
 
 local paths = {}
@@ -8,7 +9,8 @@ local paths = {}
 ---@param folder string of the scenario
 ---@return string? absolute found beside the scenario, or else from the current folder
 function paths.look_for(path, folder)
-  return path:sub(1, 1) ~= "/" and native.find_file(folder .. "/" .. path) or native.find_file(path)
+  return inputs.note(
+    path:sub(1, 1) ~= "/" and native.find_file(folder .. "/" .. path) or native.find_file(path))
 end
 
 ---@param key string

@@ -9,6 +9,7 @@ recording.NAME = "tare"
 ---Events in the list part are recorded however short; one given as a key has its own settings.
 ---@alias tare.JfrEvents table<integer|string, string|table<string, any>>
 
+local NO_ENVIRONMENT = native.shipped "scenarios/lib/engines/no-environment.jfc"
 local XML_ESCAPES = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;" }
 
 ---@param value any
@@ -39,14 +40,25 @@ function recording.settings_text(events)
     .. table.concat(lines) .. "</configuration>\n"
 end
 
+---Of two settings, the later prevails. Those that tare writes to {dir} list their events.
 ---@param settings string "default", "profile" or a path
+---@return string[] options for -XX:StartFlightRecording or JFR.start
+function recording.options(settings)
+  local options = { ('settings="%s"'):format(settings), 'filename="{dir}/recording.jfr"' }
+  if not settings:find("^{dir}") then
+    table.insert(options, 2, ('settings="%s"'):format(NO_ENVIRONMENT))
+  end
+  return options
+end
+
+---@param settings string as for recording.options
 ---@return string[]
 function recording.flags(settings)
   return {
     -- Otherwise a JVM that is killed leaves its chunks in the temporary folder.
     '-XX:FlightRecorderOptions=repository="{dir}"',
-    ('-XX:StartFlightRecording=name=%s,settings="%s",filename="{dir}/recording.jfr"'):format(
-      recording.NAME, settings),
+    ('-XX:StartFlightRecording=name=%s,%s'):format(
+      recording.NAME, table.concat(recording.options(settings), ",")),
   }
 end
 

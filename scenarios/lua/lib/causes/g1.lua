@@ -19,7 +19,8 @@ return {
       meaning = "An object of half a region or more took the old generation past the point at "
         .. "which marking starts, or found no run of free regions.",
       when = "Large arrays come and go: whole responses, file contents, growing buffers.",
-      cure = "Raise `-XX:G1HeapRegionSize` to over twice their size, or reuse or split them.",
+      cure = "Reuse or split them, or raise `-Xmx`. A `-XX:G1HeapRegionSize` of over twice their "
+        .. "size removes the cause, but in a tight heap it can make the pauses much longer.",
       recipes = { { on = { g1 = "8+" }, steps = { "churn=300%,region" }, trigger = "churn" } },
     },
     {

@@ -1,4 +1,6 @@
 -- How each kind of profiler is started: with its JVM, or through jcmd once that runs.
+local recording = require "tare.recording"
+
 local start = {}
 
 ---@param setting tare.ProfilerSetting
@@ -18,7 +20,7 @@ end
 ---@param settings string "default", "profile" or a path
 ---@return tare.ProfilerPart
 function start.recorder(setting, settings)
-  local options = { ('settings="%s"'):format(settings), 'filename="{dir}/recording.jfr"' }
+  local options = recording.options(settings)
   return {
     flags = {
       -- Otherwise a JVM that is killed leaves its chunks in the temporary folder.

@@ -72,7 +72,7 @@ local function section_of(cause)
   local lines = {
     "### " .. cause.name, "", cause.meaning, "",
     "- **When:** " .. cause.when,
-    "- **Cure:** " .. cause.cure,
+    "- **To try:** " .. cause.cure,
     "- **Also typed as:** " .. as_code(names, nil, ", "),
     ("- **Proof:** the %s%s."):format(cause.recorded_only and "recording" or "log",
       cause.timing and "; timing decides, so there are up to three attempts" or ""),

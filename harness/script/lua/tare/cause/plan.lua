@@ -116,6 +116,8 @@ local function new_job(self, cause, recipe, jdk, gc)
     return job
   end
   job.setup, job.is_control = setup.of(recipe, conditions_on(self, jdk, gc)), request.no_trigger
+  job.tried_flags = self.user_flags[1] and not request.no_trigger and native.quote(self.user_flags)
+    or nil
   if job.setup.overridden[1] then
     notes[1] = "the recipe's own flags replace the file's "
       .. table.concat(job.setup.overridden, " ")

@@ -1,5 +1,5 @@
 -- Turns a recipe into the flags and steps of one JVM. The work is sized for the heap that tare
--- chose, and stays the same whatever the user's flags say: only then can a flag be seen to cure.
+-- chose, and stays the same whatever the user's flags say: only then can a flag's effect be seen.
 local check = require "tare.check"
 
 local setup = {}

@@ -24,6 +24,7 @@ local Z_95 = 1.959964
 ---@field required boolean? it fails the command although there is nothing to launch
 ---@field runs integer? exactly this many launches
 ---@field is_control boolean?
+---@field tried_flags string? the user's
 ---@field notes string[]
 ---@field folder_name string?
 
@@ -207,6 +208,17 @@ local function record(entry, jvm, outcome)
   end
 end
 
+---A flag that suits the recipe's objects can leave a real program's cause and triple its pauses.
+---@param job tare.CauseJob
+---@param entry tare.CauseEntry
+---@return string?
+local function describe_absence(job, entry)
+  return job.tried_flags and entry.appearances == 0 and not entry.failure
+    and ("with %s, tare's own recipe ran without this cause. That says nothing of your program, "
+      .. "whose pauses may even grow; measure it with tare overhead --flags")
+      :format(job.tried_flags) or nil
+end
+
 ---Runs the next launch, so that the caller can save and show each as it ends.
 ---@param state { job: tare.CauseJob, entry: tare.CauseEntry?, folder: string }
 ---@return tare.CauseEntry entry to be passed back until it is `finished`
@@ -247,6 +259,7 @@ function trial.advance(state)
     entry.finished = outcome.proof ~= nil or entry.attempts >= most * (job.fallback and 2 or 1)
       or outcome.failure ~= nil and (entry.fell_back or not job.fallback)
   end
+  entry.shown = entry.finished and describe_absence(job, entry) or nil
   return entry
 end
 
