@@ -1,11 +1,13 @@
-/* The agent's life: what it asks of JVMTI, and which part gets each event. */
-#include "collectors/agent/profiler/agent.h"
-
+/* tare's own profiler: one library for JDK 8 to 25. docs/agent.md has its options and its file.
+ * This is its life: what it asks of JVMTI, and which part gets each event.
+ *
+ * Signal handlers and GC callbacks only fill slots (slots.h). Everything else is written straight
+ * to the journal, by the thread that it is about or by the agent's own. */
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
+#include "collectors/agent/profiler/clock.h"
 #include "collectors/agent/profiler/heap.h"
 #include "collectors/agent/profiler/journal.h"
 #include "collectors/agent/profiler/monitors.h"
@@ -13,10 +15,6 @@
 #include "collectors/agent/profiler/service.h"
 #include "collectors/agent/profiler/slots.h"
 #include "collectors/agent/profiler/threads.h"
-
-JavaVM *agent_vm;
-jvmtiEnv *agent_jvmti;
-struct agent_settings agent_settings;
 
 static jobject exit_hook;
 static atomic_llong pause_began_ns;

@@ -5,8 +5,8 @@
 
 #include <math.h>
 #include <pthread.h>
-#include <time.h>
 
+#include "collectors/agent/profiler/clock.h"
 #include "collectors/agent/profiler/journal.h"
 
 /* At the default interval, enough for 128 GB of live data. */

@@ -1,7 +1,8 @@
 /* The three profiles of the heap, all from the JVM's sampling of allocations. */
 #pragma once
 
-#include "collectors/agent/profiler/agent.h"
+#include "collectors/agent/profiler/jvm.h"
+#include "collectors/agent/profiler/settings.h"
 
 /* In bytes; 0 if none of the three is on. */
 int64_t heap_interval(void);

@@ -6,7 +6,8 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
+
+#include "collectors/agent/profiler/clock.h"
 
 #define CACHE_ROWS (1 << 15)
 #define CACHE_WAYS 4

@@ -2,7 +2,8 @@
  * means none. Any thread may call these, but no signal handler or GC callback. */
 #pragma once
 
-#include "collectors/agent/profiler/agent.h"
+#include "collectors/agent/profiler/jvm.h"
+#include "collectors/agent/profiler/settings.h"
 
 struct journal_row {
     uint32_t stack, thread, class;

@@ -1,8 +1,8 @@
 #include "collectors/agent/profiler/monitors.h"
 
 #include <stdatomic.h>
-#include <time.h>
 
+#include "collectors/agent/profiler/clock.h"
 #include "collectors/agent/profiler/journal.h"
 
 static atomic_llong short_waits_ns;

@@ -3,7 +3,8 @@
 
 #include <signal.h>
 
-#include "collectors/agent/profiler/agent.h"
+#include "collectors/agent/profiler/jvm.h"
+#include "collectors/agent/profiler/settings.h"
 
 /* Neither is used by the JDK or by async-profiler. The second is not a real-time signal, because
  * those would pile up in a thread that blocks them. Each carries the number of the thread's name.

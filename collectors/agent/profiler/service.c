@@ -1,10 +1,9 @@
 #include "collectors/agent/profiler/service.h"
 
 #include <pthread.h>
-#include <semaphore.h>
 #include <stdatomic.h>
-#include <time.h>
 
+#include "collectors/agent/profiler/clock.h"
 #include "collectors/agent/profiler/heap.h"
 #include "collectors/agent/profiler/journal.h"
 #include "collectors/agent/profiler/slots.h"
@@ -14,21 +13,8 @@
 #define UPKEEP_NS (NS_PER_SECOND / 4)
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static sem_t wakeups;
 static bool has_stopped, has_captured_threads;
 static atomic_bool has_collected;
-
-int64_t agent_clock_ns(int clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
-}
-
-void agent_wake(void)
-{
-    sem_post(&wakeups);
-}
 
 static bool tracks_objects(void)
 {
@@ -113,8 +99,7 @@ static void *serve(void *unused)
             heap_sweep(jni);
         int64_t next_ns = do_chores(jni, chores, sizeof chores / sizeof *chores);
         pthread_mutex_unlock(&lock);
-        sem_clockwait(&wakeups, CLOCK_MONOTONIC,
-                      &(struct timespec){next_ns / NS_PER_SECOND, next_ns % NS_PER_SECOND});
+        agent_sleep_until(next_ns);
     }
     pthread_mutex_unlock(&lock);
     return NULL;
@@ -123,7 +108,7 @@ static void *serve(void *unused)
 bool service_start(void)
 {
     pthread_t thread;
-    return sem_init(&wakeups, 0, 0) == 0 && pthread_create(&thread, NULL, serve, NULL) == 0;
+    return agent_prepare_sleep() && pthread_create(&thread, NULL, serve, NULL) == 0;
 }
 
 void service_capture_last(JNIEnv *jni)

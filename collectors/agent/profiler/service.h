@@ -1,7 +1,8 @@
 /* The agent's own thread, which does all periodic work. */
 #pragma once
 
-#include "collectors/agent/profiler/agent.h"
+#include "collectors/agent/profiler/jvm.h"
+#include "collectors/agent/profiler/settings.h"
 
 bool service_start(void);
 /* Safe in a GC callback. */

@@ -2,8 +2,8 @@
 #include "collectors/agent/profiler/slots.h"
 
 #include <stdatomic.h>
-#include <time.h>
 
+#include "collectors/agent/profiler/clock.h"
 #include "collectors/agent/profiler/journal.h"
 
 #define SLOT_COUNT 2048

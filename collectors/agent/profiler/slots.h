@@ -1,7 +1,8 @@
 /* Where a signal handler or a GC callback leaves a sample for the agent's thread. */
 #pragma once
 
-#include "collectors/agent/profiler/agent.h"
+#include "collectors/agent/profiler/jvm.h"
+#include "collectors/agent/profiler/settings.h"
 
 /* As AsyncGetCallTrace writes it. */
 struct async_frame {

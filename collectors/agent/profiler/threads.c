@@ -10,6 +10,7 @@
 #include <unistd.h>
 #include <uthash.h>
 
+#include "collectors/agent/profiler/clock.h"
 #include "collectors/agent/profiler/journal.h"
 #include "collectors/agent/profiler/sampler.h"
 

@@ -1,7 +1,8 @@
 /* The process's threads, each with a timer on its own CPU clock if cpu is on. */
 #pragma once
 
-#include "collectors/agent/profiler/agent.h"
+#include "collectors/agent/profiler/jvm.h"
+#include "collectors/agent/profiler/settings.h"
 
 /* Both are for the calling Java thread. */
 void threads_add_current(JNIEnv *jni);

@@ -1,10 +1,12 @@
+#include "collectors/agent/profiler/settings.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "collectors/agent/profiler/agent.h"
-
 #define FILE_OPTION "file="
+
+struct agent_settings agent_settings;
 
 static bool read_type(const char *name, const char *value)
 {

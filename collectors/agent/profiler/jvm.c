@@ -1,0 +1,4 @@
+#include "collectors/agent/profiler/jvm.h"
+
+JavaVM *agent_vm;
+jvmtiEnv *agent_jvmti;
