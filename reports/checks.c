@@ -79,7 +79,16 @@ json_t *checks_of(const json_t *result)
     if (!document_text_is(result, "state", "complete"))
         add(checks, NULL, text_copy("the whole run"), "error", EXIT_NOT_MEASURED,
             text_copy("It did not finish, so some of it is missing"));
+    else if (checks_were_all_skipped(result, checks))
+        add(checks, NULL, text_copy("the whole run"), "error", EXIT_NOT_MEASURED,
+            text_copy("Everything was skipped, so nothing has passed"));
     return checks;
+}
+
+bool checks_were_all_skipped(const json_t *result, const json_t *checks)
+{
+    /* A shard holds less than was planned, and its merge judges the whole. */
+    return checks_count(checks, "skipped") >= document_get_number(result, "planned");
 }
 
 int checks_count(const json_t *checks, const char *standing)

@@ -7,10 +7,11 @@
 
 /* A list of {"name", "standing", "exit_code", "message"}, with "seconds" if it was timed and a
  * comparison's "overhead". A comparison stands "within", "over", "undecided" or "no budget", and a
- * test or cause "passed" or "failed". Any may be "error" or "skipped". A run that is unfinished has
- * an error for that. */
+ * test or cause "passed" or "failed". Any may be "error" or "skipped". A run that is unfinished, or
+ * all skipped, has an error for that. */
 json_t *checks_of(const json_t *result);
 
+bool checks_were_all_skipped(const json_t *result, const json_t *checks);
 int checks_count(const json_t *checks, const char *standing);
 bool checks_holds(const json_t *check);
 /* "1 within budget, 0 over, 2 undecided, 0 without a budget, 1 skipped". The caller frees it. */

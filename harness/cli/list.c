@@ -33,6 +33,8 @@ static json_t *describe_jdk(struct jdk *jdk)
     for (size_t i = 0; !jdk->problem && i < names.count; i++)
         if (flags_gc_exists(jdk, names.items[i]))
             words_add(&gcs, names.items[i]);
+    if (jdk->first_failure && !jdk->tried[JDK_STARTS].count)
+        jdk->problem = text_format("it does not start here: %s", jdk->first_failure);
     char *joined = words_join(&gcs, ", ");
     const char *version = jdk->version ? jdk->version : "unknown";
     json_t *entry = json_pack(

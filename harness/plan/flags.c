@@ -75,13 +75,18 @@ bool flags_add_gc(const struct jdk *jdk, const char *name, struct words *out)
     return false;
 }
 
-bool flags_gc_exists(struct jdk *jdk, const char *gc)
+enum jdk_answer flags_try_gc(struct jdk *jdk, const char *gc)
 {
     /* Vendors leave some GCs out of their builds. */
     struct words flags = {0};
-    bool exists = flags_add_gc(jdk, gc, &flags) && jdk_accepts(jdk, &flags);
+    enum jdk_answer answer = flags_add_gc(jdk, gc, &flags) ? jdk_try(jdk, &flags) : JDK_REFUSES;
     words_release(&flags);
-    return exists;
+    return answer;
+}
+
+bool flags_gc_exists(struct jdk *jdk, const char *gc)
+{
+    return flags_try_gc(jdk, gc) != JDK_REFUSES;
 }
 
 /* What follows the prefix in the last flag that has it, which is the one that counts. */

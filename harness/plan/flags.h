@@ -17,6 +17,8 @@ void flags_list_gcs(struct words *names);
 const char *flags_default_gc(const struct jdk *jdk);
 /* The GC that these flags select, or NULL. */
 const char *flags_selected_gc(const struct words *flags);
+enum jdk_answer flags_try_gc(struct jdk *jdk, const char *gc);
+/* Also true if the JVM failed to say: a launch then shows why, or works with its own heap. */
 bool flags_gc_exists(struct jdk *jdk, const char *gc);
 /* False for a GC that no build of this JDK version has. */
 bool flags_add_gc(const struct jdk *jdk, const char *name, struct words *out);

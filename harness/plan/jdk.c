@@ -14,6 +14,7 @@
 #include "os/os.h"
 
 #define QUESTION_TIMEOUT_NS (30 * NS_PER_SECOND)
+#define ANSWER_LINES 6
 
 const struct words *jdk_option_variables(void)
 {
@@ -38,24 +39,35 @@ static bool ask(const char *java, const struct words *flags, const char *questio
         os_wait((struct os_process *[]){&process}, 1, process.started_ns + QUESTION_TIMEOUT_NS);
         os_process_reap(&process);
     }
-    *output = ran ? files_tail(fd, 3) : text_copy(err.message);
+    *output = ran ? files_tail(fd, ANSWER_LINES) : text_copy(err.message);
     if (fd >= 0)
         close(fd);
     words_release(&argv);
     return ran && process.status == 0;
 }
 
-bool jdk_accepts(struct jdk *jdk, const struct words *flags)
+/* Only the JVM's own word shows that it lacks something. It may also fail for want of memory. */
+static bool is_refusal(const char *output)
+{
+    return strstr(output, "Unrecognized VM option") || strstr(output, "GC not supported");
+}
+
+enum jdk_answer jdk_try(struct jdk *jdk, const struct words *flags)
 {
     char *key = words_join(flags, " "), *output = NULL;
-    if (!words_contain(&jdk->accepted_flags, key) && !words_contain(&jdk->refused_flags, key)) {
-        bool accepted = ask(jdk->java, flags, "-version", &output);
-        words_add(accepted ? &jdk->accepted_flags : &jdk->refused_flags, key);
+    enum jdk_answer answer = JDK_STARTS;
+    while (answer < JDK_ANSWERS && !words_contain(&jdk->tried[answer], key))
+        answer++;
+    if (answer == JDK_ANSWERS) {
+        bool started = ask(jdk->java, flags, "-version", &output);
+        answer = is_refusal(output) ? JDK_REFUSES : started ? JDK_STARTS : JDK_FAILS;
+        words_add(&jdk->tried[answer], key);
+        if (answer == JDK_FAILS && !jdk->first_failure)
+            jdk->first_failure = text_copy(output);
     }
-    bool accepted = words_contain(&jdk->accepted_flags, key);
     free(output);
     free(key);
-    return accepted;
+    return answer;
 }
 
 bool jdk_check_hotspot(struct jdk *jdk, struct error *err)
@@ -183,16 +195,24 @@ static bool has_version(const struct jdk *jdk, const char *wanted)
 static struct jdk *find_version(struct jdks *jdks, const char *version, struct error *err)
 {
     struct words others = {0};
-    struct jdk *found = NULL;
-    for (size_t i = 0; i < jdks->count && !found; i++) {
+    struct jdk *found = NULL, *silent = NULL;
+    /* The next JDK is no stand-in for a default one that does not answer. */
+    for (size_t i = 0; i < jdks->count && !found && (version || !silent); i++) {
         struct jdk *jdk = jdks->items[i];
+        if (!jdk->version && !silent)
+            silent = jdk;
         if (!jdk->problem && (!version || has_version(jdk, version)))
             found = jdk;
         else if (!jdk->problem)
             words_add(&others, jdk->version);
     }
     char *list = words_join(&others, ", ");
-    if (!found && others.count)
+    if (!found && silent && !version)
+        error_set(err, "%s; repair that JDK, or choose another with --jdk", silent->problem);
+    else if (!found && silent)
+        error_input(err, "JDK %s was not found, but %s; repair that JDK, or give another's path",
+                    version, silent->problem);
+    else if (!found && others.count)
         error_input(err, "JDK %s was not found, only %s; install it, or give its path", version,
                     list);
     else if (!found)
@@ -232,8 +252,9 @@ void jdks_release(struct jdks *jdks)
         free(jdk->home);
         free(jdk->version);
         free(jdk->problem);
-        words_release(&jdk->accepted_flags);
-        words_release(&jdk->refused_flags);
+        free(jdk->first_failure);
+        for (int answer = 0; answer < JDK_ANSWERS; answer++)
+            words_release(&jdk->tried[answer]);
         free(jdk);
     }
     free(jdks->items);

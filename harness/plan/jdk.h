@@ -5,13 +5,23 @@
 
 #define OLDEST_JDK 8
 
+/* What a JVM does with some flags: it starts, says that it has no such thing, or fails otherwise.
+ */
+enum jdk_answer {
+    JDK_STARTS,
+    JDK_REFUSES,
+    JDK_FAILS,
+    JDK_ANSWERS
+};
+
 struct jdk {
     char *java, *home;
     char *version; /* NULL if it does not run */
     char *problem; /* why tare cannot use it, or NULL */
     int major;
-    bool is_hotspot;                            /* false until jdk_check_hotspot has asked */
-    struct words accepted_flags, refused_flags; /* what jdk_accepts has learnt */
+    bool is_hotspot;                 /* false until jdk_check_hotspot has asked */
+    struct words tried[JDK_ANSWERS]; /* what jdk_try has learnt */
+    char *first_failure;             /* the output of that JVM, or NULL */
 };
 
 /* The JDKs met so far. Zero is empty. It owns every JDK that it gives out. */
@@ -32,8 +42,7 @@ void jdks_release(struct jdks *jdks);
 int jdk_major_of(const char *version);
 /* Fails, with the JVM's own name, if it is of another kind. One that does not start passes. */
 bool jdk_check_hotspot(struct jdk *jdk, struct error *err);
-/* Whether a JVM starts with these flags. */
-bool jdk_accepts(struct jdk *jdk, const struct words *flags);
+enum jdk_answer jdk_try(struct jdk *jdk, const struct words *flags);
 
 /* Variables that add JVM flags unseen, and differently on each JDK. No launch inherits them. */
 const struct words *jdk_option_variables(void);

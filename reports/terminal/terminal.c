@@ -77,6 +77,10 @@ static void print_tally(const json_t *result, const char *indent, FILE *out)
     json_t *checks = checks_of(result);
     char *tally = checks_tally(checks);
     fprintf(out, "%sIn all: %s.\n", indent, tally);
+    if (checks_were_all_skipped(result, checks))
+        fprintf(out,
+                "%sEverything was skipped, so nothing has passed; each skip says what it needs.\n",
+                indent);
     if (checks_exit_code(result) == EXIT_UNDECIDED)
         fprintf(out,
                 "%sAn undecided budget has not passed: raise --max-time or --pairs, or pass "

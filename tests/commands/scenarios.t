@@ -3,12 +3,21 @@
 # shellcheck source=tests/lib/tap.sh
 source "$(dirname "$0")/../lib/tap.sh"
 
+# With these, a scenario has no excuse for a skip.
+has_every_jdk=$(installed_jdks | jq '[8, 11, 17, 21, 25] - map(.major) == []')
+
+# all_hold RUN [MOST_SKIPPED]: with a JDK missing, more may be skipped, but most must still pass.
 all_hold() {
     grep -A8 '^not ok' out
-    [[ $status == 0 ]] && json '.tests | any(.status == "passed")' "$1/result.json"
+    grep SKIP out
+    [[ $status == 0 ]] && json ".tests | length as \$all | map(select(.status != \"passed\")) |
+        length <= if $has_every_jdk then ${2:-0} else \$all / 2 end" "$1/result.json"
 }
 
-for name in gc-causes bugs/{metaspace,direct-buffers,gc-locker,zgc-stalls}; do
+run run gc-causes --out gc-causes
+check "gc-causes holds, and skips only what no JDK can produce" all_hold gc-causes 12
+check "each of which it names" test "$(grep -c "SKIP unreachable: " out)" = 12
+for name in bugs/{metaspace,direct-buffers,gc-locker,zgc-stalls}; do
     run run "$name" --out "$name"
     check "$name holds" all_hold "$name"
 done

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# What passes: an undecided budget does not, in any output.
+# What passes: neither an undecided budget, nor a run in which nothing ran.
 # shellcheck source=tests/lib/overhead.sh
 source "$(dirname "$0")/../lib/overhead.sh"
 
@@ -68,5 +68,43 @@ check "and in JUnit" test "$(xmllint --xpath 'concat(//@failures, count(//failur
 mixed fine within none
 run merge fine.json --out fine
 check "within, or without a budget, exits with 0" exits 0
+
+cat >gcs.lua <<'LUA'
+require "tare".test("starts", { gc = { "serial", "g1" } }, function(t)
+  t:launch { workload = "compute" }
+end)
+LUA
+# A JDK that gives its version, and whose JVMs all fail as they do for want of address space.
+mkdir -p starved/bin mute/bin
+cat >starved/bin/java <<SCRIPT
+#!/bin/sh
+[ "\$1" = -fullversion ] && exec $(command -v java) -fullversion
+echo "Could not allocate compressed class space"
+exit 1
+SCRIPT
+printf '#!/bin/sh\nexit 1\n' >mute/bin/java
+chmod +x {starved,mute}/bin/java
+run run gcs.lua --jdk starved
+check "a JVM that cannot start fails its tests, in its own words" exits 3 "not ok 1" "not ok 2" \
+    "compressed class space"
+measure --jdk starved --workload compute --profiler none --gc serial
+check "and makes a comparison invalid" exits 3 "Invalid" "compressed class space"
+JAVA_HOME=$PWD/mute run run gcs.lua
+check "no other JDK stands in for a default one that is broken" exits 3 "gave no version"
+JAVA_HOME=$PWD/starved run list jdks --json
+check "the list of JDKs says which does not start" json '.[0] |
+    (.available | not) and (.reason | contains("compressed class space"))'
+
+echo 'for _, name in ipairs { "a", "b" } do
+    require "tare".test(name, function(t) t:skip "not here" end) end' >skips.lua
+run run skips.lua --out skips
+check "a run in which everything was skipped has not passed" exits 3 "# SKIP" "nothing has passed"
+run export skips --format junit
+check "nor has it in JUnit" grep -q 'errors="1" skipped="2"' out
+run run skips.lua --shard 1/2 --out skips-1
+check "one shard may be all skips" exits 0
+run run skips.lua --shard 2/2 --out skips-2
+run merge skips-1 skips-2 --out skips
+check "but not all of them" exits 3 "nothing has passed"
 
 done_testing
