@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <time.h>
@@ -24,19 +25,31 @@ static size_t statistic(const char *name)
     return value;
 }
 
+static bool write_totals(void)
+{
+    /* The totals are stale until the epoch is written. */
+    uint64_t epoch = 1;
+    if (mallctl("epoch", NULL, NULL, &epoch, sizeof epoch) != 0)
+        return false;
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    dprintf(output_fd, "%lld %zu %zu %zu\n", now.tv_sec * 1000000000LL + now.tv_nsec,
+            statistic("stats.allocated"), statistic("stats.resident"), statistic("stats.retained"));
+    return true;
+}
+
 static void *sample(void *unused)
 {
     pthread_setname_np(pthread_self(), "tare-memory");
-    /* The totals are stale until the epoch is written. */
-    for (uint64_t epoch = 1; mallctl("epoch", NULL, NULL, &epoch, sizeof epoch) == 0;) {
-        struct timespec now;
-        clock_gettime(CLOCK_REALTIME, &now);
-        dprintf(output_fd, "%lld %zu %zu %zu\n", now.tv_sec * 1000000000LL + now.tv_nsec,
-                statistic("stats.allocated"), statistic("stats.resident"),
-                statistic("stats.retained"));
+    while (write_totals())
         nanosleep(&(struct timespec){.tv_nsec = PERIOD_NS}, NULL);
-    }
     return NULL;
+}
+
+/* So that a window shorter than the period has evidence too. */
+void Agent_OnUnload(void *vm)
+{
+    write_totals();
 }
 
 int Agent_OnLoad(void *vm, char *path, void *reserved)

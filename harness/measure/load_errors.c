@@ -56,7 +56,7 @@ bool load_errors_watch_redirects(struct words *command, const char *folder, stru
         return true;
     struct words watched = {0};
     size_t i = 0;
-    for (; i < command->count && strcmp(command->items[i], "--") != 0; i++) {
+    for (; command->items[i] && strcmp(command->items[i], "--") != 0; i++) {
         const char *script = script_at(&command->items[i]);
         users_script = script ? script : users_script;
         words_add(&watched, command->items[i]);

@@ -42,6 +42,13 @@ LUA
 run run lines.lua "${briefly[@]}"
 check "nor are lines from then" exits 3 "stopped before the timed window"
 
+if [[ -e $root/build/share/libjemalloc.so.2 ]]; then
+    run overhead --json --workload compute --heap 16m --profiler jemalloc --pairs 2 --warmup 100ms --window 20ms
+    check "jemalloc has evidence however short the window" first '.verdict != "invalid"'
+else
+    skip "jemalloc's evidence" "jemalloc is not installed"
+fi
+
 # suite NAME FORMAT
 suite() {
     measure --profiler none --iterations "$1" -- java -cp . Printer 9999 "$2"

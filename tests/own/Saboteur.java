@@ -2,7 +2,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 
-/** An agent that spoils a measurement: "exit", or a file to which it writes one line and no more. */
+/** An agent that spoils a measurement: "exit", or a file to which it writes just one line. */
 public final class Saboteur {
     private Saboteur() {
     }
