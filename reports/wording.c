@@ -99,12 +99,24 @@ char *wording_label(const json_t *comparison)
     return line;
 }
 
+bool wording_was_named(const json_t *comparison)
+{
+    const char *name = document_get_text(comparison, "name");
+    char *made_up = text_format("%s on %s", document_get_text(comparison, "profiler"),
+                                document_get_text(comparison, "workload"));
+    size_t length = strlen(made_up);
+    bool is_made_up = name && strncmp(name, made_up, length) == 0 &&
+                      (!name[length] || strncmp(name + length, " (", 2) == 0);
+    free(made_up);
+    return !is_made_up;
+}
+
 char *wording_full_label(const json_t *comparison)
 {
     const char *name = document_get_text(comparison, "name");
     char *made_up = text_format("%s on %s", document_get_text(comparison, "profiler"),
                                 document_get_text(comparison, "workload"));
-    bool is_made_up = name && strncmp(name, made_up, strlen(made_up)) == 0;
+    bool is_made_up = !wording_was_named(comparison);
     char *label =
         text_format("%s%s%s, JDK %.0f, %s", name, is_made_up ? "" : ": ", is_made_up ? "" : made_up,
                     document_get_number(comparison, "jdk"), document_get_text(comparison, "gc"));

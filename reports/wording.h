@@ -23,6 +23,8 @@ char *wording_interval(const json_t *interval, struct short_text (*format)(doubl
 void wording_print_text(const char *text, FILE *out);
 /* Names the result's report, if it has one. */
 void wording_print_report(const json_t *result, const char *indent, FILE *out);
+/* Whether its name was given, and not made up of its profiler, workload and variant. */
+bool wording_was_named(const json_t *comparison);
 /* The same as its label, after any name that it was given. */
 char *wording_full_label(const json_t *comparison);
 bool wording_has_interval(const json_t *interval);

@@ -87,6 +87,12 @@ bool result_is_finished(const json_t *comparison)
            !document_text_is(comparison, "stopped_by", "interrupt");
 }
 
+const char *result_method(const json_t *comparison)
+{
+    const char *method = document_get_text(comparison, "method");
+    return method ? method : RESULT_FIRST_METHOD;
+}
+
 const char *result_machine_name(const json_t *result, const json_t *comparison)
 {
     const char *names[] = {document_get_text(result, "machine_name"),

@@ -111,6 +111,9 @@ static void add_method(json_t *entry, const struct comparison_plan *plan)
     put(entry, "precision", json_real(plan->rule.precision));
     if (plan->workload.command.count)
         put(entry, "command", document_words(&plan->workload.command));
+    put(entry, "jvm_flags", document_take_text(words_quote(&plan->jvm_flags)));
+    if (plan->workload.load.count)
+        put(entry, "load", document_take_text(words_quote(&plan->workload.load)));
     if (plan->ranking)
         put(entry, "ranking", document_text(plan->ranking));
 }

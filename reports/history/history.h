@@ -12,7 +12,7 @@ struct history_request {
     bool with_nights;
 };
 
-/* {"series": [...], "regressions": N}, as docs/history.md gives it. */
+/* {"series": [...], "regressions": N, "ended": N}, as docs/history.md gives it. */
 json_t *history_examine(struct store *store, struct history_request request, struct error *err);
 void history_print(const json_t *history, FILE *out);
 /* What store_add gave. */

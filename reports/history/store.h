@@ -4,6 +4,7 @@
 #include <jansson.h>
 
 #include "base/error.h"
+#include "base/words.h"
 #include "estimate/interval.h"
 
 struct store;
@@ -12,16 +13,28 @@ struct store;
 struct store *store_open(const char *path, bool creates, struct error *err);
 void store_close(struct store *store);
 
-/* Adds the finished comparisons that it lacks, all or none. Gives {"added", "known", "left_out",
- * "new_series": [names]}. */
+/* The reading that every comparison has, and its unit. */
+#define STORE_OVERHEAD "overhead"
+#define STORE_SHARE "share"
+
+/* Adds the finished comparisons that it lacks, all or none. Gives the counts "added", "known" and
+ * "left_out"; the labels of "new_series", and of those "continued" under another description; and
+ * whether the run was "relabelled" since it was stored. */
 json_t *store_add(struct store *store, const json_t *result, struct error *err);
+
+struct stored_point {
+    struct interval value;
+    long long run;
+    long long turn; /* the run's place among all runs, from 1 */
+    size_t method;  /* a place in its series' methods */
+};
 
 struct stored_series {
     long long id;
-    json_t *key;
+    json_t *identity;
     size_t count;
-    struct interval *nights; /* oldest first */
-    long long *runs;
+    struct stored_point *points; /* oldest first */
+    struct words methods;
     long long accepted_run; /* changes up to it are known; 0 for none */
 };
 
@@ -29,6 +42,7 @@ struct stored_series {
 struct stored {
     struct stored_series *series;
     size_t count;
+    long long turns;
 };
 
 bool store_read(struct store *store, struct stored *out, struct error *err);

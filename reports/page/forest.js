@@ -42,6 +42,8 @@ function answer({ runs, checks, tally, history }, comparisons) {
           { class: "bad" },
           `▲ The history has ${counted(history?.regressions, "new regression")}.`,
         ),
+      history?.ended > 0 &&
+        html("p", { class: "unsure" }, `${history?.ended} of the history's series ended.`),
       troubles.length > 0 &&
         html(
           "ul",

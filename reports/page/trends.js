@@ -116,7 +116,7 @@ function runName({ labels = {}, started }) {
  * @param {Entry} series
  * @returns {Child[]}
  */
-function historyParts({ nights, runs, changes }) {
+function historyParts({ nights, runs, changes, method_changes: methods }) {
   const first = runs - nights.length;
   return [
     gallery(
@@ -132,8 +132,8 @@ function historyParts({ nights, runs, changes }) {
             ),
           },
         ],
-        changes.flatMap((/** @type {Entry} */ { index, kind }) =>
-          index > first ? { x: index - 0.5, label: kind } : [],
+        [...changes, ...methods].flatMap(({ index, kind, to }) =>
+          index > first ? { x: index - 0.5, label: kind ?? to } : [],
         ),
       ),
     ),
@@ -149,6 +149,10 @@ function historyParts({ nights, runs, changes }) {
         runName(change.run_before),
         runName(change.run_after),
       ]),
+    ),
+    table(
+      ["Method", "In place of", "From"],
+      methods.map((/** @type {Entry} */ { to, from, run_after: run }) => [to, from, runName(run)]),
     ),
   ];
 }
@@ -166,7 +170,7 @@ function histories(history) {
     "History",
     ...all.map((series, i) =>
       folded(
-        `${regressed(series) ? "▲ regression: " : ""}${series.label}`,
+        `${regressed(series) ? "▲ regression: " : ""}${series.ended ? "ended: " : ""}${series.label}`,
         () => historyParts(series),
         i < MOST_HISTORIES_OPEN,
       ),

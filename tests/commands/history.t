@@ -42,7 +42,7 @@ run history --store absent.db
 check "a history that is absent is not made" exits 2 "absent.db"
 run history --store n1.json --add n1.json
 check "nor is another file taken for one" exits 2 "not a database"
-sqlite3 h.db 'PRAGMA user_version = 2'
+sqlite3 h.db 'PRAGMA user_version = 3'
 run history --store h.db
 check "a newer schema is refused" exits 2 "use a newer tare"
 sqlite3 saved.db <"$fixtures/history.sql"

@@ -1,0 +1,17 @@
+PRAGMA foreign_keys=OFF;
+BEGIN TRANSACTION;
+CREATE TABLE runs(id INTEGER PRIMARY KEY, uid TEXT NOT NULL UNIQUE, started TEXT NOT NULL, folder TEXT, labels TEXT NOT NULL);
+INSERT INTO runs VALUES(1,'18f5b2fceb05bfaf-6036','2026-12-29T10:33:45Z','/runs/night-1.0','{"build":"1.0"}');
+INSERT INTO runs VALUES(2,'18f5b2fe1b01f218-64c5','2026-12-29T10:33:50Z','/runs/night-1.1','{"build":"1.1"}');
+CREATE TABLE series(id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, accepted_run INTEGER REFERENCES runs);
+INSERT INTO series VALUES(1,'{"name":"none on compute","workload":"compute","profiler":"none","metric":"time","scope":"steady","cores":1,"gc":"g1","jdk":17,"machine":"lab"}',NULL);
+INSERT INTO series VALUES(2,'{"name":"our service","workload":"java -jar app-1.0.jar","profiler":"-Dagent=on","metric":"time","scope":"process","cores":2,"gc":"g1","jdk":17,"machine":"lab"}',NULL);
+INSERT INTO series VALUES(3,'{"name":"our service","workload":"java -jar app-1.1.jar","profiler":"-Dagent=on","metric":"time","scope":"process","cores":2,"gc":"g1","jdk":17,"machine":"lab"}',NULL);
+CREATE TABLE points(series INTEGER NOT NULL REFERENCES series, run INTEGER NOT NULL REFERENCES runs, estimate REAL NOT NULL, low REAL NOT NULL, high REAL NOT NULL, pairs INTEGER, PRIMARY KEY(series, run)) WITHOUT ROWID;
+INSERT INTO points VALUES(1,1,-0.013884804037600000092,-0.96032301558300003918,22.16220701629999823,2);
+INSERT INTO points VALUES(1,2,0.14244549320800001246,-0.95966420207500002792,27.763266720099998962,2);
+INSERT INTO points VALUES(2,1,0.13418846496699998738,-0.99576454347300003,302.71778484700001853,2);
+INSERT INTO points VALUES(3,2,0.27809441025800002433,-0.92997635788199994877,22.328197050499998255,2);
+COMMIT;
+PRAGMA application_id = 1952543333;
+PRAGMA user_version = 1;
