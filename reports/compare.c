@@ -76,6 +76,10 @@ static void match(struct sides *sides, const json_t *first, const json_t *second
                   "difference", interval_json(difference), "verdict",
                   isnan(difference.low) ? "unavailable" : verdict_on(difference)));
     note_fields(sides->differences, "", first, second, settings);
+    json_t *methods = json_pack("[ss]", result_method(first), result_method(second));
+    note_difference(sides->differences, "method", json_array_get(methods, 0),
+                    json_array_get(methods, 1));
+    json_decref(methods);
     note_fields(sides->differences, "parameter ", json_object_get(first, "parameters"),
                 json_object_get(second, "parameters"), NULL);
     note_difference(sides->differences, "placement", below(first, "placement", "policy"),
