@@ -4,10 +4,10 @@
 #include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -16,10 +16,13 @@
 #define BLOCK_BYTES (256 << 10)
 /* libarchive drops what it has copied when a call ends in an error, so ask for little. */
 #define STEP_BYTES (16 << 10)
+#define COMPRESSED_SUFFIXES ".gz .bz2 .xz .lz4 .zst .zstd"
+#define TAR_SUFFIXES                                                                               \
+    ".tar .tar.gz .tgz .tar.bz2 .tbz2 .tbz .tar.xz .txz .tar.lz4 .tar.zst .tar.zstd .tzst"
 
 struct input {
     struct archive *archive;
-    struct archive *packed_member; /* unpacks a member that is itself gzip; NULL for any other */
+    struct archive *packed_member; /* unpacks a member that is itself compressed */
     unsigned char packed[STEP_BYTES];
     int descriptor; /* -1 if there is none to close */
     char *path, *member_name;
@@ -31,6 +34,24 @@ struct input {
     struct error failure;
 };
 
+bool input_name_ends_in(const char *name, const char *suffixes)
+{
+    for (size_t length; (length = strcspn(suffixes, " ")); suffixes += length + !!suffixes[length])
+        if (strlen(name) >= length &&
+            strncasecmp(name + strlen(name) - length, suffixes, length) == 0)
+            return true;
+    return false;
+}
+
+static void support_compression(struct archive *archive)
+{
+    archive_read_support_filter_gzip(archive);
+    archive_read_support_filter_bzip2(archive);
+    archive_read_support_filter_xz(archive);
+    archive_read_support_filter_lz4(archive);
+    archive_read_support_filter_zstd(archive);
+}
+
 static struct input *input_create(const char *path, int descriptor)
 {
     struct input *input = memory_new(1, sizeof *input);
@@ -38,11 +59,11 @@ static struct input *input_create(const char *path, int descriptor)
     input->descriptor = descriptor;
     input->member_ended = true;
     input->archive = archive_read_new();
-    archive_read_support_filter_gzip(input->archive);
+    support_compression(input->archive);
     archive_read_support_format_zip(input->archive);
     /* By name, because to tar a log that starts with NUL bytes, as logrotate's copytruncate leaves
      * it, is an empty archive. */
-    if (fnmatch("*.@(tar|tar.gz|tgz)", path, FNM_EXTMATCH | FNM_CASEFOLD) == 0)
+    if (input_name_ends_in(path, TAR_SUFFIXES))
         archive_read_support_format_tar(input->archive);
     archive_read_support_format_raw(input->archive);
     archive_read_support_format_empty(input->archive);
@@ -167,7 +188,7 @@ static la_ssize_t read_packed(struct archive *archive, void *context, const void
 static void open_packed_member(struct input *input)
 {
     struct archive *member = input->packed_member = archive_read_new();
-    archive_read_support_filter_gzip(member);
+    support_compression(member);
     archive_read_support_format_raw(member);
     archive_read_support_format_empty(member);
     struct archive_entry *entry;
@@ -235,7 +256,7 @@ bool input_next(struct input *input, bool *found, struct error *err)
             input->member_name = text_format("%s:%s", input->path, name);
         *found = !is_archive(input) ||
                  (archive_entry_filetype(entry) == AE_IFREG && !is_resource_fork(name));
-        if (*found && is_archive(input) && fnmatch("*.gz", name, FNM_CASEFOLD) == 0)
+        if (*found && is_archive(input) && input_name_ends_in(name, COMPRESSED_SUFFIXES))
             open_packed_member(input);
     }
     input->members_seen++;

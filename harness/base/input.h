@@ -1,6 +1,7 @@
-/* Streams the bytes of a file, a pipe or a block of memory, unpacking gzip and zip on the way, and
- * tar if the name says so. An input is a sequence of members: one for a plain or gzip file, one per
- * file in an archive. A member named *.gz is unpacked in turn.
+/* Streams the bytes of a file, a pipe or a block of memory, unpacking gzip, bzip2, xz, lz4, zstd
+ * and zip on the way, and tar if the name says so. An input is a sequence of members: one for a
+ * plain or compressed file, one per file in an archive. A member named *.gz or the like is unpacked
+ * in turn.
  *
  *     while (input_next(input, &found, err) && found)
  *         ... input_peek to tell the kind, then input_read until it gives 0 bytes ...
@@ -42,3 +43,6 @@ bool input_peek(struct input *input, const unsigned char **bytes, size_t *size, 
 /* Fills the buffer, and gives fewer bytes only at the member's end or just before damage: what
  * could be unpacked comes first, and the call after that fails. So read until *got is 0. */
 bool input_read(struct input *input, void *buffer, size_t size, size_t *got, struct error *err);
+
+/* Whether it ends in one of these, which have spaces between them, in any letter case. */
+bool input_name_ends_in(const char *name, const char *suffixes);

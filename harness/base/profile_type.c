@@ -24,3 +24,15 @@ enum profile_kind profile_kind_named(const char *name)
         kind++;
     return kind;
 }
+
+const struct profile_type *profile_type_of(const char *name, const char *unit)
+{
+    static const struct profile_type others[] = {
+        {PROFILE_OTHER, PROFILE_MODE_CPU, false, "events", "time", "events", "nanoseconds"},
+        {PROFILE_OTHER, PROFILE_MODE_CPU, false, "events", "space", "events", "bytes"},
+    };
+    if (name && strcmp(name, PROFILE_OTHER) == 0)
+        return &others[unit && strcmp(unit, "bytes") == 0];
+    enum profile_kind kind = profile_kind_named(name);
+    return kind < PROFILE_KIND_COUNT ? &profile_types[kind] : NULL;
+}

@@ -39,3 +39,8 @@ extern const char *const profile_mode_names[PROFILE_MODE_COUNT];
 
 /* By its exact name; PROFILE_KIND_COUNT for any other, and for NULL. */
 enum profile_kind profile_kind_named(const char *name);
+
+/* The type of an event or sample type that the user named, which is of no kind. */
+#define PROFILE_OTHER "other"
+/* Of a snapshot with this type and unit; NULL if there is no such type. */
+const struct profile_type *profile_type_of(const char *name, const char *unit);

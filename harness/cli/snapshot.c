@@ -1,6 +1,5 @@
 #include "collectors/readers/profile/snapshot.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -15,6 +14,7 @@
 
 struct settings {
     const char *type, *granularity, *min, *config, *format, *output;
+    const char *event, *weight, *from, *to, *minus;
     bool by_thread, by_type, json;
 };
 
@@ -23,6 +23,13 @@ struct settings {
 static const struct option_spec options[] = {
     {"type", OPTION_TEXT, AT(type), "TYPE",
      "cpu, wall, heap, threads, contention, peak_heap, heap_alloc or gc"},
+    {"event", OPTION_TEXT, AT(event), "NAME", "fold any JFR event or pprof sample type instead"},
+    {"weight", OPTION_TEXT, AT(weight), "FIELD",
+     "add up this field of the event, and not its count"},
+    {"from", OPTION_TEXT, AT(from), "TIME",
+     "start there: 90s into the recording, or 2026-05-01T12:30:00Z"},
+    {"to", OPTION_TEXT, AT(to), "TIME", "end there"},
+    {"minus", OPTION_TEXT, AT(minus), "FILE", "subtract that file's profile, row by row"},
     {"granularity", OPTION_TEXT, AT(granularity), "method|trace", "the leaf alone, or all (trace)"},
     {"by-thread", OPTION_SWITCH, AT(by_thread), NULL, "split the rows by thread"},
     {"by-type", OPTION_SWITCH, AT(by_type), NULL, "split allocations by their class"},
@@ -45,11 +52,11 @@ enum format {
 };
 
 static const struct {
-    const char *name, *files;
+    const char *name, *suffixes;
 } formats[FORMAT_COUNT] = {{"table", ""},
-                           {"json", "*.json"},
-                           {"collapsed", "*.@(collapsed|folded|txt)"},
-                           {"pprof", "*.@(pb|pprof|prof|gz)"}};
+                           {"json", ".json"},
+                           {"collapsed", ".collapsed .folded .txt"},
+                           {"pprof", ".pb .pprof .prof .gz"}};
 
 static bool choose_format(const struct settings *settings, enum format *format, struct error *err)
 {
@@ -59,8 +66,7 @@ static bool choose_format(const struct settings *settings, enum format *format, 
     }
     for (*format = 0; *format < FORMAT_COUNT; ++*format)
         if (settings->format ? strcasecmp(settings->format, formats[*format].name) == 0
-                             : fnmatch(formats[*format].files, settings->output,
-                                       FNM_CASEFOLD | FNM_EXTMATCH) == 0)
+                             : input_name_ends_in(settings->output, formats[*format].suffixes))
             break;
     if (*format == FORMAT_COUNT)
         return error_input(err,
@@ -73,14 +79,20 @@ static bool choose_format(const struct settings *settings, enum format *format, 
            error_input(err, "pprof is binary; add -o FILE.pb.gz");
 }
 
+static bool is_same_file(const char *path, const char *other)
+{
+    struct stat first, second;
+    return path && other && !stat(path, &first) && !stat(other, &second) &&
+           first.st_ino == second.st_ino && first.st_dev == second.st_dev;
+}
+
 static bool check_files(const struct arguments *arguments, struct error *err)
 {
     const struct settings *settings = arguments->settings;
-    struct stat in, out;
     if (arguments->operands.count != 1)
         return error_input(err, "snapshot takes one file: tare snapshot FILE --type cpu");
-    return !settings->output || stat(arguments->operands.items[0], &in) ||
-           stat(settings->output, &out) || in.st_ino != out.st_ino || in.st_dev != out.st_dev ||
+    return !(is_same_file(settings->output, arguments->operands.items[0]) ||
+             is_same_file(settings->output, settings->minus)) ||
            error_input(err, "-o would overwrite the file that is read; choose another name");
 }
 
@@ -94,6 +106,13 @@ static json_t *make_request(const struct settings *settings, struct error *err)
                   settings->by_type ? json_true() : json_null());
     json_t *request = script_call("tare.snapshot", "request", typed, err);
     json_decref(typed);
+    if (request)
+        json_object_update_new(
+            request,
+            json_pack("{so so so so so}", "event", document_text(settings->event), "weight",
+                      document_text(settings->weight), "from", document_text(settings->from), "to",
+                      document_text(settings->to), "minus",
+                      settings->minus ? json_string_nocheck(settings->minus) : json_null()));
     return request;
 }
 

@@ -96,7 +96,7 @@ static void write_column(struct writer *writer, const char *name, const char *un
 static struct words write_columns(struct writer *writer, const json_t *snapshot)
 {
     const struct profile_type *type =
-        &profile_types[profile_kind_named(document_get_text(snapshot, "type"))];
+        profile_type_of(document_get_text(snapshot, "type"), document_get_text(snapshot, "unit"));
     const char *also = document_get_text(snapshot, "also");
     bool is_count = document_text_is(snapshot, "unit", type->count_unit);
     bool is_unscaled = is_count && type->mode == PROFILE_MODE_ALLOCATIONS;

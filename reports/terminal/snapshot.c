@@ -1,5 +1,6 @@
 #include "reports/terminal/snapshot.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,11 +12,15 @@
 #define ROWS_SHOWN 20
 #define CALLERS_SHOWN 3
 
-static char *amount_text(const char *unit, double value)
+static char *amount_text(const json_t *snapshot, double value, bool is_change)
 {
-    return strcmp(unit, "bytes") == 0         ? text_copy(units_bytes(value).text)
-           : strcmp(unit, "nanoseconds") == 0 ? text_copy(units_seconds(value / NS_PER_SECOND).text)
-                                              : text_format("%.0f", value);
+    const char *unit = document_get_text(snapshot, "unit");
+    const char *sign = value < 0 ? "-" : is_change && value > 0 ? "+" : "";
+    double size = fabs(value);
+    return strcmp(unit, "bytes") == 0 ? text_format("%s%s", sign, units_bytes(size).text)
+           : strcmp(unit, "nanoseconds") == 0
+               ? text_format("%s%s", sign, units_seconds(size / NS_PER_SECOND).text)
+               : text_format("%s%.0f", sign, size);
 }
 
 static void add_cell(struct grid *grid, enum alignment alignment, char *text)
@@ -46,11 +51,15 @@ static void add_row(struct grid *grid, const json_t *snapshot, const json_t *row
 {
     const json_t *frames = json_object_get(row, "frames");
     double value = document_get_number(row, "value");
-    double all = document_get_number(snapshot, "total") + document_get_number(snapshot, "left_out");
+    bool is_change = json_object_get(snapshot, "minus_total");
+    double all = is_change ? document_get_number(snapshot, "minus_total")
+                           : document_get_number(snapshot, "total") +
+                                 document_get_number(snapshot, "left_out");
     for (size_t i = 0; i < json_array_size(frames) && i <= CALLERS_SHOWN; i++) {
+        add_cell(grid, ALIGN_RIGHT, i ? text_copy("") : amount_text(snapshot, value, is_change));
         add_cell(grid, ALIGN_RIGHT,
-                 i ? text_copy("") : amount_text(document_get_text(snapshot, "unit"), value));
-        add_cell(grid, ALIGN_RIGHT, i ? text_copy("") : text_format("%.1f%%", 100 * value / all));
+                 i ? text_copy("")
+                   : text_format(is_change ? "%+.1f%%" : "%.1f%%", 100 * value / all));
         for (size_t k = 0; k < labels->count; k++)
             add_cell(grid, ALIGN_LEFT, text_copy(i ? "" : label_of(row, labels->items[k])));
         bool has_more = i == CALLERS_SHOWN && json_array_size(frames) > i + 1;
@@ -65,15 +74,20 @@ static void print_heading(const json_t *snapshot, FILE *out)
 {
     const char *unit = document_get_text(snapshot, "unit");
     bool is_plain = strcmp(unit, "bytes") != 0 && strcmp(unit, "nanoseconds") != 0;
-    char *total = amount_text(unit, document_get_number(snapshot, "total"));
-    char *left_out = amount_text(unit, document_get_number(snapshot, "left_out"));
+    bool is_change = json_object_get(snapshot, "minus_total");
+    char *total = amount_text(snapshot, document_get_number(snapshot, "total"), is_change);
+    char *left_out = amount_text(snapshot, document_get_number(snapshot, "left_out"), is_change);
     char *source = wording_one_line(document_get_text(snapshot, "source"));
     fprintf(out, "%s: %s%s%s in %zu rows, from %s", document_get_text(snapshot, "type"), total,
             is_plain ? " " : "", is_plain ? unit : "",
             json_array_size(json_object_get(snapshot, "rows")), source);
     if (document_get_number(snapshot, "left_out") != 0)
         fprintf(out, "; %s more under the threshold", left_out);
+    char *before = amount_text(snapshot, document_get_number(snapshot, "minus_total"), false);
+    if (is_change)
+        fprintf(out, "; shares are of the other file's %s", before);
     fputs("\n\n", out);
+    free(before);
     free(total);
     free(left_out);
     free(source);

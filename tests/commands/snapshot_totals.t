@@ -2,7 +2,7 @@
 # A snapshot's total is what the program really did, or else unavailable.
 # shellcheck source=tests/lib/tap.sh
 source "$(dirname "$0")/../lib/tap.sh"
-javac -source 8 -target 8 -nowarn -d . "$root/tests/agent/Totals.java" 2>/dev/null
+javac -source 8 -target 8 -nowarn -d . "$root/tests/snapshot/Totals.java" 2>/dev/null
 
 # async OPTIONS WORK…: records r.jfr, and sets $truth to what the program says that it did.
 async() {

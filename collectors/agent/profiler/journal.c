@@ -102,7 +102,7 @@ bool journal_open(void)
         perror(agent_settings.path);
         return false;
     }
-    write_text("tare-profile 1\n");
+    write_text("tare-profile 1\nstart %" PRId64 "\n", agent_clock_ns(CLOCK_REALTIME));
     for (int kind = 0; kind < PROFILE_KIND_COUNT; kind++) {
         const struct collection_rule *rule = agent_rule(kind);
         if (agent_settings.is_on[kind])

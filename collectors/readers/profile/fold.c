@@ -69,7 +69,8 @@ static struct profile_rows merge(struct folding *folding, const struct profile_r
 static int compare_rows(const void *left, const void *right)
 {
     const struct row *a = *(struct row *const *)left, *b = *(struct row *const *)right;
-    return a->value != b->value ? (a->value < b->value ? 1 : -1) : (a > b) - (a < b);
+    double first = fabs(a->value), second = fabs(b->value);
+    return first != second ? (first < second ? 1 : -1) : (a > b) - (a < b);
 }
 
 static json_t *name_json(struct folding *folding, uint32_t number)
@@ -109,9 +110,10 @@ static bool add_rows(struct folding *folding, const struct profile_rows *merged,
             (struct row){profile_key_at(merged, i), round(is_count ? amount.count : amount.weight),
                          round(is_count ? amount.weight : amount.count)};
         all += fabs(rows[i].value) + fabs(rows[i].other) / 1024;
-        if (rows[i].value > folding->min)
+        bool is_kept = fabs(rows[i].value) > folding->min;
+        if (is_kept)
             order[kept++] = &rows[i];
-        *(rows[i].value > folding->min ? &total : &left_out) += rows[i].value;
+        *(is_kept ? &total : &left_out) += rows[i].value;
     }
     bool fits = all < LARGEST_VALUE;
     if (fits) {
@@ -132,19 +134,24 @@ static bool add_rows(struct folding *folding, const struct profile_rows *merged,
 static json_t *describe(const struct folding *folding, enum profile_kind kind)
 {
     const struct profile *profile = &folding->profiles->of[kind];
-    const struct profile_type *type = &profile_types[kind];
+    const struct profile_type *type = profile_type_in(kind, profile);
     bool is_count = profile_value_is_count(kind, profile);
     const char *also = !(profile->has_counts && profile->has_weights) ? NULL
                        : is_count                                     ? "nanoseconds"
                                                                       : "count";
-    return json_pack(
+    json_t *snapshot = json_pack(
         "{si ss so ss ss? si sf ss s{ss sb sb sf} so}", "format", RESULT_FORMAT, "type", type->name,
-        "type_number", kind == PROFILE_GC ? json_null() : json_integer(kind + 1), "unit",
-        is_count ? type->count_unit : type->weight_unit, "also", also, "total", 0, "left_out",
-        json_number_value(json_object_get(profile->saved, "left_out")), "source", profile->source,
-        "config", "granularity", folding->leaf_only ? "method" : "trace", "by_thread",
-        folding->by_thread, "by_type", folding->by_type, "min", folding->min, "warnings",
-        document_words(&profile->warnings));
+        "type_number", kind == PROFILE_GC || profile->other ? json_null() : json_integer(kind + 1),
+        "unit", is_count ? type->count_unit : type->weight_unit, "also", also, "total", 0,
+        "left_out", json_number_value(json_object_get(profile->saved, "left_out")), "source",
+        profile->source, "config", "granularity", folding->leaf_only ? "method" : "trace",
+        "by_thread", folding->by_thread, "by_type", folding->by_type, "min", folding->min,
+        "warnings", document_words(&profile->warnings));
+    if (profile->minus_total)
+        json_object_set_new(snapshot, "minus_total", json_real(profile->minus_total));
+    if (profile->period_ns > 0)
+        json_object_set_new(snapshot, "period_nanoseconds", json_real(profile->period_ns));
+    return snapshot;
 }
 
 json_t *profile_fold(struct profiles *profiles, enum profile_kind kind, const json_t *rule,

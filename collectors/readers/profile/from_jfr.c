@@ -1,15 +1,14 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "base/units.h"
-#include "collectors/readers/jfr/memo.h"
 #include "collectors/readers/jfr/reader.h"
-#include "collectors/readers/jfr/stacks.h"
+#include "collectors/readers/jfr/selection.h"
 #include "collectors/readers/profile/jfr_backlog.h"
+#include "collectors/readers/profile/jfr_keys.h"
 #include "collectors/readers/profile/jfr_sources.h"
 #include "collectors/readers/profile/thread_dump.h"
-
-#define LOST_FRAME "(samples lost)"
 
 /* What one source has given. */
 struct tally {
@@ -21,71 +20,18 @@ struct tally {
 struct reading {
     struct profiles *profiles;
     struct tally tallies[JFR_SOURCE_COUNT];
+    const struct jfr_source *sources; /* the known ones, or `named` alone */
+    int source_count;
+    struct jfr_source named;
+    struct jfr_selection selection;
+    bool weighs_time, lacks_field;
     size_t chunks;
     struct jfr_backlog backlog;
     char *why_no_cpu_time;
     struct jfr_settings settings;
-    struct jfr_stacks *stacks;
-    struct jfr_memo own_stacks, own_methods; /* by the numbers of `stacks` */
-    struct jfr_memo own_names;               /* of threads and classes, by pool entry */
+    struct jfr_keys keys;
     int64_t last_dump_ns;
 };
-
-static uint32_t translate_stack(struct reading *reading, uint32_t number)
-{
-    struct jfr_stack stack =
-        number ? jfr_stacks_get(reading->stacks, number) : (struct jfr_stack){0};
-    uint32_t *names = memory_new(stack.depth + 1, sizeof *names);
-    for (size_t i = 0; i < stack.depth; i++) {
-        uint64_t *name = jfr_memo_at(&reading->own_methods, stack.methods[i]);
-        if (!*name)
-            *name = profiles_name(reading->profiles,
-                                  jfr_stacks_method_name(reading->stacks, stack.methods[i]));
-        names[i] = (uint32_t)*name;
-    }
-    uint32_t own = profiles_stack(reading->profiles, names, stack.depth);
-    free(names);
-    return own;
-}
-
-static uint32_t stack_of(struct reading *reading, const struct jfr_event *event)
-{
-    const struct jfr_field *field = jfr_stack_field(event->type);
-    uint32_t number = 0;
-    if (field)
-        jfr_stacks_find(reading->stacks, &(struct jfr_stack_key){field, jfr_key(event, field)}, 1,
-                        &number);
-    uint64_t *own = jfr_memo_at(&reading->own_stacks, number);
-    if (!*own)
-        *own = translate_stack(reading, number);
-    return (uint32_t)*own;
-}
-
-static uint32_t lone_frame(struct reading *reading, const char *text)
-{
-    uint32_t name = profiles_name(reading->profiles, text);
-    return profiles_stack(reading->profiles, &name, name != 0);
-}
-
-static uint32_t cause_of(struct reading *reading, struct jfr_value event)
-{
-    char *cause = jfr_name(jfr_get(event, "cause"));
-    uint32_t stack = lone_frame(reading, cause);
-    free(cause);
-    return stack;
-}
-
-static uint32_t name_of(struct reading *reading, struct jfr_value named, bool is_class)
-{
-    uint64_t *known = jfr_memo_at(&reading->own_names, named.entry);
-    if (!named.entry || !*known) {
-        char *name = jfr_name(jfr_get(named, is_class ? "name" : "javaName"));
-        name = name ? name : jfr_name(jfr_get(named, "osName"));
-        *known = (is_class ? profiles_class_name : profiles_name)(reading->profiles, name);
-        free(name);
-    }
-    return (uint32_t)*known;
-}
 
 static void add_dump(struct reading *reading, struct tally *tally, struct jfr_value event)
 {
@@ -106,6 +52,12 @@ static bool is_event(const struct jfr_type *type, const char *name)
     return name && strcmp(type->name, name) == 0;
 }
 
+static bool is_of_jdk_sampler(const struct jfr_source *source)
+{
+    return source->kind == PROFILE_CPU && source->amount_of &&
+           strcmp(source->name, "jdk.ExecutionSample") == 0;
+}
+
 static void note_no_cpu_time(struct reading *reading)
 {
     const struct jfr_settings *settings = &reading->settings;
@@ -115,43 +67,79 @@ static void note_no_cpu_time(struct reading *reading)
                     names_event ? settings->event : "", jfr_why_no_cpu_time(settings));
 }
 
+static struct profile_amount named_amount(struct reading *reading, struct jfr_value event)
+{
+    const struct profiles *profiles = reading->profiles;
+    if (!profiles->weight_field)
+        return (struct profile_amount){1, NAN};
+    struct jfr_value field = jfr_get(event, profiles->weight_field);
+    reading->lacks_field |=
+        (field.kind != JFR_INTEGER && field.kind != JFR_REAL) || field.field->time == JFR_TIMESTAMP;
+    int64_t ns = 0;
+    if (field.kind == JFR_INTEGER && field.field->time == JFR_TIMESPAN) {
+        reading->weighs_time = true;
+        return (struct profile_amount){1, jfr_nanoseconds(field, &ns) ? (double)ns : 0};
+    }
+    double number = fmax(0, field.kind == JFR_REAL ? jfr_real(field) : (double)jfr_integer(field));
+    bool is_bytes = profiles->event_kind != PROFILE_KIND_COUNT &&
+                    profile_types[profiles->event_kind].mode == PROFILE_MODE_ALLOCATIONS;
+    return is_bytes ? (struct profile_amount){1, number} : (struct profile_amount){number, NAN};
+}
+
+static double share_inside(const struct reading *reading, struct jfr_value event, double length_ns)
+{
+    const struct profile_span *span = &reading->profiles->span;
+    int64_t ns;
+    if (profile_span_is_all(span))
+        return 1;
+    return jfr_nanoseconds(jfr_get(event, "startTime"), &ns)
+               ? profile_span_share(span, ns, length_ns)
+               : 0;
+}
+
 static void add_event(struct reading *reading, const struct jfr_source *source,
                       const struct jfr_event *event)
 {
     struct jfr_value value = jfr_event_value(event);
-    struct tally *tally = &reading->tallies[source - jfr_sources];
-    if (!source->amount_of) {
-        add_dump(reading, tally, value);
+    struct tally *tally = &reading->tallies[source - reading->sources];
+    bool is_named = source == &reading->named;
+    if (!is_named && !source->amount_of) {
+        if (share_inside(reading, value, 0))
+            add_dump(reading, tally, value);
         return;
     }
-    struct profile_amount amount = source->amount_of(value, &reading->settings);
-    if (!(amount.count > 0) && !(amount.weight > 0))
+    struct profile_amount amount =
+        is_named ? named_amount(reading, value) : source->amount_of(value, &reading->settings);
+    /* One event stands for all the wall samples of an idle stretch. */
+    bool is_batch = source->kind == PROFILE_WALL && amount.count > 1;
+    double share = share_inside(reading, value, is_batch ? amount.weight : 0);
+    amount = (struct profile_amount){share * amount.count, share * amount.weight};
+    bool counts = amount.count > 0 || amount.weight > 0;
+    struct profile_key key =
+        counts ? jfr_key_of(&reading->keys, source->kind, event) : (struct profile_key){0};
+    if (!is_named && is_event(event->type, JFR_ALLOCATION_SAMPLE_EVENT))
+        jfr_backlog_add_sample(&reading->backlog, event, key, amount.weight);
+    if (!counts)
         return;
     /* Each dump lists all that is alive again. */
-    if (source->kind == PROFILE_HEAP && tally->last_chunk != reading->chunks) {
+    if (!is_named && source->kind == PROFILE_HEAP && tally->last_chunk != reading->chunks) {
         profile_rows_release(&tally->rows);
         *tally = (struct tally){.last_chunk = reading->chunks};
     }
     tally->events++;
     tally->lacks_counts |= isnan(amount.count);
     tally->lacks_weights |= isnan(amount.weight);
-    if (isnan(amount.weight) && !reading->why_no_cpu_time && source->kind == PROFILE_CPU)
+    if (isnan(amount.weight) && !reading->why_no_cpu_time && is_of_jdk_sampler(source))
         note_no_cpu_time(reading);
-    struct profile_key key = {source->kind == PROFILE_GC ? cause_of(reading, value)
-                              : is_event(event->type, JFR_LOST_SAMPLES_EVENT)
-                                  ? lone_frame(reading, LOST_FRAME)
-                                  : stack_of(reading, event),
-                              name_of(reading, jfr_source_thread(value), false),
-                              name_of(reading, jfr_source_class(value), true)};
-    amount = (struct profile_amount){fmax(amount.count, 0), fmax(amount.weight, 0)};
-    profile_add(&tally->rows, key, amount);
-    if (is_event(event->type, JFR_ALLOCATION_SAMPLE_EVENT))
-        jfr_backlog_add_sample(&reading->backlog, event, key, amount.weight);
+    profile_add(&tally->rows, key,
+                (struct profile_amount){fmax(amount.count, 0), fmax(amount.weight, 0)});
 }
 
 /* A bit for each wanted source that takes such events. */
-static uint32_t sources_of(const struct reading *reading, const struct jfr_type *type)
+static uint32_t sources_of(struct reading *reading, const struct jfr_type *type)
 {
+    if (reading->profiles->event)
+        return type->is_event && jfr_selects(&reading->selection, type->name);
     uint32_t sources = 0;
     for (int i = 0; i < JFR_SOURCE_COUNT; i++)
         if (reading->profiles->wanted[jfr_sources[i].kind] &&
@@ -166,14 +154,15 @@ static bool add_chunk(struct jfr_chunk *chunk, void *context, struct error *err)
     struct jfr_type *types = chunk->metadata.types;
     uint32_t *sources = memory_new(chunk->metadata.type_count, sizeof *sources);
     bool is_first = reading->chunks++ == 0;
+    if (is_first)
+        reading->profiles->span.start_epoch_ns = chunk->header.start_epoch_ns;
     for (size_t i = 0; i < chunk->metadata.type_count; i++) {
         sources[i] = sources_of(reading, &types[i]);
         types[i].wanted = sources[i] || is_event(&types[i], JFR_SETTING_EVENT) ||
                           (is_first && is_event(&types[i], JFR_BACKLOG_EVENT));
     }
     jfr_settings_enter(&reading->settings, chunk);
-    jfr_stacks_enter(reading->stacks, chunk);
-    jfr_memo_clear(&reading->own_names);
+    jfr_keys_enter(&reading->keys, chunk);
     for (struct jfr_event event; jfr_next_event(chunk, &event);) {
         uint32_t takers = sources[event.type->index];
         if (!takers && is_event(event.type, JFR_SETTING_EVENT))
@@ -181,7 +170,7 @@ static bool add_chunk(struct jfr_chunk *chunk, void *context, struct error *err)
         else if (!takers)
             jfr_backlog_add_counter(&reading->backlog, &event);
         for (; takers; takers &= takers - 1)
-            add_event(reading, &jfr_sources[__builtin_ctz(takers)], &event);
+            add_event(reading, &reading->sources[__builtin_ctz(takers)], &event);
     }
     free(sources);
     return true;
@@ -190,7 +179,7 @@ static bool add_chunk(struct jfr_chunk *chunk, void *context, struct error *err)
 static void weigh_lost_samples(struct reading *reading, struct profile *profile)
 {
     struct profile_rows *rows = &profile->rows;
-    uint32_t lost = lone_frame(reading, LOST_FRAME);
+    uint32_t lost = jfr_lost_stack(&reading->keys);
     struct profile_amount taken = profile_sum(rows);
     for (uint32_t i = 0; i < rows->keys.count; i++)
         taken.count -= profile_key_at(rows, i).stack == lost ? rows->amounts[i].count : 0;
@@ -202,7 +191,7 @@ static void weigh_lost_samples(struct reading *reading, struct profile *profile)
 
 static void adopt_source(struct reading *reading, int index, const struct words *notes)
 {
-    const struct jfr_source *source = &jfr_sources[index];
+    const struct jfr_source *source = &reading->sources[index];
     const struct jfr_settings *settings = &reading->settings;
     struct tally *tally = &reading->tallies[index];
     struct profile *profile = &reading->profiles->of[source->kind];
@@ -214,14 +203,18 @@ static void adopt_source(struct reading *reading, int index, const struct words 
     *profile = (struct profile){source->name,       !tally->lacks_counts, !tally->lacks_weights,
                                 .has_traces = true, .has_threads = true,  .has_classes = true,
                                 .rows = tally->rows};
-    if (source->kind == PROFILE_CPU)
+    if (source == &reading->named && reading->profiles->event_kind == PROFILE_KIND_COUNT)
+        profile->other = profile_type_of(PROFILE_OTHER, NULL);
+    if (is_of_jdk_sampler(source) && tally->lacks_weights)
+        profile->period_ns = settings->is_async_chunk ? 0 : settings->jdk_period_ns;
+    if (source->kind == PROFILE_CPU && source->amount_of)
         weigh_lost_samples(reading, profile);
     if (strcmp(source->name, JFR_ALLOCATION_SAMPLE_EVENT) == 0)
         jfr_backlog_subtract(&reading->backlog, &profile->rows);
     words_extend(&profile->warnings, notes);
     if (source->caveat)
         words_add(&profile->warnings, source->caveat);
-    if (source->kind == PROFILE_CPU && tally->lacks_weights && reading->why_no_cpu_time)
+    if (is_of_jdk_sampler(source) && reading->why_no_cpu_time)
         words_add(&profile->warnings, reading->why_no_cpu_time);
     if (source->kind == PROFILE_CONTENTION && settings->contention_threshold_ns > 0)
         words_take(
@@ -230,19 +223,48 @@ static void adopt_source(struct reading *reading, int index, const struct words 
                         units_seconds(settings->contention_threshold_ns / NS_PER_SECOND).text));
 }
 
+static void choose_sources(struct reading *reading)
+{
+    const struct profiles *profiles = reading->profiles;
+    reading->sources = profiles->event ? &reading->named : jfr_sources;
+    reading->source_count = profiles->event ? 1 : JFR_SOURCE_COUNT;
+    if (!profiles->event)
+        return;
+    bool is_other = profiles->event_kind == PROFILE_KIND_COUNT;
+    reading->named =
+        (struct jfr_source){is_other ? PROFILE_OTHER_PLACE : profiles->event_kind, profiles->event};
+    reading->selection = jfr_selection_create(&(struct words){(char **)&profiles->event, 1});
+}
+
+static bool check_named(const struct reading *reading, struct error *err)
+{
+    const struct profiles *profiles = reading->profiles;
+    if (!jfr_selection_check(&reading->selection, err))
+        return false;
+    if (reading->lacks_field)
+        return error_input(err,
+                           "%s has no amount called \"%s\"; tare inspect --event shows its fields",
+                           profiles->event, profiles->weight_field);
+    const struct profile_type *type = &profile_types[reading->named.kind];
+    return !reading->weighs_time ||
+           (type->weight_unit && strcmp(type->weight_unit, "nanoseconds") == 0) ||
+           error_input(err, "%s is a time, and %s is not; leave out --type", profiles->weight_field,
+                       type->name);
+}
+
 bool profiles_read_jfr(struct profiles *profiles, struct input *input, struct error *err)
 {
-    struct reading reading = {.profiles = profiles, .stacks = jfr_stacks_create(SIZE_MAX)};
+    struct reading reading = {.profiles = profiles, .keys = jfr_keys_create(profiles)};
     struct words notes = {0};
-    bool ok = jfr_read(input, add_chunk, &reading, &notes, err);
-    for (int i = 0; i < JFR_SOURCE_COUNT; i++)
+    choose_sources(&reading);
+    bool ok = jfr_read(input, add_chunk, &reading, &notes, err) &&
+              (check_named(&reading, err) || error_context(err, "%s", input_name(input)));
+    for (int i = 0; i < reading.source_count; i++)
         adopt_source(&reading, i, &notes);
+    jfr_selection_release(&reading.selection);
     words_release(&notes);
     free(reading.why_no_cpu_time);
     jfr_backlog_release(&reading.backlog);
-    jfr_stacks_destroy(reading.stacks);
-    jfr_memo_clear(&reading.own_stacks);
-    jfr_memo_clear(&reading.own_methods);
-    jfr_memo_clear(&reading.own_names);
+    jfr_keys_release(&reading.keys);
     return ok;
 }

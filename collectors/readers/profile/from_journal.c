@@ -16,7 +16,7 @@ struct reading {
     struct profiles *profiles;
     struct translation names, stacks;
     double dropped[PROFILE_KIND_COUNT];
-    bool has_ended;
+    bool has_ended, skips_capture[PROFILE_KIND_COUNT];
 };
 
 static void append(struct translation *translation, uint32_t number)
@@ -49,7 +49,9 @@ static bool add_row(struct reading *reading, const struct journal_line *line)
     struct profile_key key = {translate(&reading->stacks, numbers[1]),
                               translate(&reading->names, numbers[2]),
                               translate(&reading->names, numbers[3])};
-    if (!key.stack || !profiles->wanted[line->kind])
+    bool is_inside = line->record == JOURNAL_ROW ? !reading->skips_capture[line->kind]
+                                                 : profile_span_holds(&profiles->span, numbers[0]);
+    if (!key.stack || !profiles->wanted[line->kind] || !is_inside)
         return key.stack != 0;
     size_t length;
     if (key.class)
@@ -69,6 +71,11 @@ static bool add_line(const struct journal_line *line, void *context)
 {
     struct reading *reading = context;
     struct profile *profile = &reading->profiles->of[line->kind];
+    struct profile_span *span = &reading->profiles->span;
+    /* A file of version 0.1.0 has no start, so its first time stands for it. */
+    if (!span->start_epoch_ns && (line->record == JOURNAL_START || line->record == JOURNAL_SAMPLE ||
+                                  line->record == JOURNAL_CAPTURE))
+        span->start_epoch_ns = line->numbers[0];
     switch (line->record) {
     case JOURNAL_NAME:
         append(&reading->names, profiles_name(reading->profiles, line->text));
@@ -87,6 +94,9 @@ static bool add_line(const struct journal_line *line, void *context)
     case JOURNAL_ROW:
         return add_row(reading, line);
     case JOURNAL_CAPTURE:
+        reading->skips_capture[line->kind] = !profile_span_holds(span, line->numbers[0]);
+        if (reading->skips_capture[line->kind])
+            break;
         profile->source = SOURCE;
         profile_rows_release(&profile->rows);
         break;

@@ -6,59 +6,37 @@
 #include "base/document.h"
 #include "collectors/readers/jfr/memo.h"
 #include "collectors/readers/jfr/metadata.h"
-#include "collectors/readers/profile/pprof_file.h"
+#include "collectors/readers/profile/pprof_columns.h"
 #include "collectors/readers/profile/profile.h"
 
 /* One location can hold many inlined frames, and every sample can name it again. */
 #define MOST_FRAMES_IN_ALL (1 << 27)
 #define LONGEST_COMMENT (1 << 20)
 
-struct columns {
-    long count, weight; /* -1 if absent */
-    double weight_scale;
-};
-
 struct reading {
     struct profiles *profiles;
     Pprof__Profile *file;
-    struct columns columns[PROFILE_KIND_COUNT];
+    struct pprof_columns columns[PROFILE_KIND_COUNT];
     struct jfr_memo names; /* by index in the string table */
     struct jfr_buffer frames;
     size_t frames_in_all;
 };
 
-static bool text_is(const Pprof__Profile *file, int64_t index, const char *text)
+static bool find_named_type(struct reading *reading, struct error *err)
 {
-    return text && index >= 0 && (size_t)index < file->n_string_table &&
-           file->string_table[index].len == strlen(text) &&
-           memcmp(file->string_table[index].data, text, strlen(text)) == 0;
-}
-
-static struct columns columns_for(const Pprof__Profile *file, enum profile_kind kind, bool is_known)
-{
-    const struct profile_type *type = &profile_types[kind];
-    struct columns found = {-1, -1, 1};
-    long samples = -1;
-    for (long i = 0; i < (long)file->n_sample_type; i++) {
-        int64_t name = file->sample_type[i]->type, unit = file->sample_type[i]->unit;
-        if (text_is(file, name, "sample") || text_is(file, name, "samples")) {
-            samples = i;
-        } else if (text_is(file, name, type->count_column) ||
-                   (kind == PROFILE_THREADS && text_is(file, name, "goroutine"))) {
-            found.count = i;
-        } else if (text_is(file, name, type->weight_column)) {
-            found.weight_scale = text_is(file, unit, type->weight_unit) ? 1
-                                 : text_is(file, unit, "microseconds")  ? 1e3
-                                 : text_is(file, unit, "milliseconds")  ? 1e6
-                                                                        : 0;
-            found.weight = found.weight_scale ? i : -1;
-        }
-    }
-    bool is_plain_cpu = kind == PROFILE_CPU && file->n_sample_type == 1;
-    if (found.count < 0 &&
-        (is_known || is_plain_cpu || (type->is_about_count && found.weight >= 0)))
-        found.count = samples;
-    return found;
+    struct profiles *profiles = reading->profiles;
+    bool is_other = profiles->event_kind == PROFILE_KIND_COUNT;
+    enum profile_kind kind = is_other ? PROFILE_OTHER_PLACE : profiles->event_kind;
+    const struct profile_type *type = is_other ? NULL : &profile_types[kind];
+    struct pprof_columns *columns = &reading->columns[kind];
+    if (profiles->weight_field)
+        return error_input(err, "--weight is for JFR's events; a sample type has its own values");
+    if (!pprof_column_named(reading->file, profiles->event, &type, columns, err))
+        return false;
+    profiles->of[kind] =
+        (struct profile){profiles->event, columns->count.part_count, columns->weight.part_count,
+                         .has_traces = true, .other = is_other ? type : NULL};
+    return true;
 }
 
 static bool find_types(struct reading *reading, struct error *err)
@@ -75,9 +53,10 @@ static bool find_types(struct reading *reading, struct error *err)
         /* Its columns are those of heap, so nothing but our comment can tell the two apart. */
         if (is_ours ? !profile->saved : kind == PROFILE_PEAK_HEAP)
             continue;
-        struct columns columns = reading->columns[kind] = columns_for(file, kind, is_ours);
-        profile->has_counts = columns.count >= 0;
-        profile->has_weights = columns.weight >= 0;
+        struct pprof_columns columns = reading->columns[kind] =
+            pprof_columns_for(file, profile_type_in(kind, profile), is_ours);
+        profile->has_counts = columns.count.part_count;
+        profile->has_weights = columns.weight.part_count;
         profile->has_traces |= !is_ours;
         if (!is_ours && (profile->has_counts || profile->has_weights))
             profile->source = "pprof";
@@ -145,7 +124,7 @@ static bool add_location(struct reading *reading, uint64_t id)
 static uint32_t label_of(struct reading *reading, const Pprof__Sample *sample, const char *key)
 {
     for (size_t i = 0; i < sample->n_label; i++)
-        if (text_is(reading->file, sample->label[i]->key, key))
+        if (pprof_text_is(reading->file, sample->label[i]->key, key))
             return name_at(reading, sample->label[i]->str);
     return 0;
 }
@@ -166,15 +145,14 @@ static bool add_sample(struct reading *reading, const Pprof__Sample *sample, str
                               label_of(reading, sample, "class")};
     for (int kind = 0; kind < PROFILE_KIND_COUNT; kind++) {
         struct profile *profile = &reading->profiles->of[kind];
-        struct columns at = reading->columns[kind];
+        const struct pprof_columns *at = &reading->columns[kind];
         if (!profile->source)
             continue;
         profile->has_threads |= key.thread != 0;
         profile->has_classes |= key.class != 0;
         profile_add(&profile->rows, key,
-                    (struct profile_amount){
-                        at.count < 0 ? 0 : (double)sample->value[at.count],
-                        at.weight < 0 ? 0 : (double)sample->value[at.weight] * at.weight_scale});
+                    (struct profile_amount){pprof_figure_in(sample, &at->count),
+                                            pprof_figure_in(sample, &at->weight)});
     }
     return true;
 }
@@ -189,7 +167,7 @@ bool profiles_read_pprof(struct profiles *profiles, struct input *input, struct 
     if (file->n_function)
         qsort(file->function, file->n_function, sizeof(void *), compare_functions);
     struct reading reading = {.profiles = profiles, .file = file};
-    bool ok = find_types(&reading, err);
+    bool ok = (profiles->event ? find_named_type : find_types)(&reading, err);
     for (size_t i = 0; ok && i < file->n_sample; i++)
         ok = add_sample(&reading, file->sample[i], err);
     jfr_memo_clear(&reading.names);

@@ -46,8 +46,8 @@ static bool add_snapshot(struct profiles *profiles, json_t *saved, struct error 
     struct profile *profile = profiles_adopt(profiles, saved, err);
     if (!profile)
         return false;
-    bool is_count =
-        document_text_is(saved, "unit", profile_types[profile - profiles->of].count_unit);
+    bool is_count = document_text_is(saved, "unit",
+                                     profile_type_in(profile - profiles->of, profile)->count_unit);
     bool has_both = json_is_string(json_object_get(saved, "also"));
     profile->has_counts = is_count || has_both;
     profile->has_weights = !is_count || has_both;

@@ -159,6 +159,27 @@ static struct profile_amount weighted(struct jfr_value event, const struct jfr_s
     return (struct profile_amount){NAN, number_in(event, "weight")};
 }
 
+/* Datadog's events say how many samples or objects each stands for. */
+static double multiple_of(struct jfr_value event)
+{
+    struct jfr_value weight = jfr_get(event, "weight");
+    double multiple = weight.kind == JFR_REAL ? jfr_real(weight) : (double)jfr_integer(weight);
+    return multiple > 0 ? multiple : 1;
+}
+
+static struct profile_amount several_samples(struct jfr_value event,
+                                             const struct jfr_settings *settings)
+{
+    return (struct profile_amount){multiple_of(event), NAN};
+}
+
+static struct profile_amount several_objects(struct jfr_value event,
+                                             const struct jfr_settings *settings)
+{
+    double size = number_in(event, "size");
+    return (struct profile_amount){multiple_of(event), size ? multiple_of(event) * size : NAN};
+}
+
 static struct profile_amount pauses(struct jfr_value event, const struct jfr_settings *settings)
 {
     return once_for(event, "sumOfPauses");
@@ -172,8 +193,10 @@ static struct profile_amount pauses(struct jfr_value event, const struct jfr_set
 
 const struct jfr_source jfr_sources[JFR_SOURCE_COUNT] = {
     {PROFILE_CPU, "jdk.CPUTimeSample", {"jdk.CPUTimeSample", JFR_LOST_SAMPLES_EVENT}, cpu_time},
+    {PROFILE_CPU, EVENT("datadog.ExecutionSample"), several_samples},
     {PROFILE_CPU, EVENT("jdk.ExecutionSample"), on_cpu},
     {PROFILE_WALL, EVENT("profiler.WallClockSample"), batch},
+    {PROFILE_WALL, EVENT("datadog.MethodSample"), several_samples},
     {PROFILE_WALL, EVENT("jdk.ExecutionSample"), on_wall},
     {PROFILE_HEAP, EVENT("profiler.LiveObject"), by_chance,
      "async-profiler counts garbage that no collection has met yet, and takes no sample while it "
@@ -182,6 +205,7 @@ const struct jfr_source jfr_sources[JFR_SOURCE_COUNT] = {
     {PROFILE_HEAP, EVENT("profiler.LiveObject"), one_sample,
      "bytes are unavailable, because async-profiler ran out of room at 1024 objects; record with a "
      "larger alloc interval"},
+    {PROFILE_HEAP, EVENT("datadog.HeapLiveObject"), several_objects},
     {PROFILE_HEAP, EVENT("jdk.OldObjectSample"), one_sample,
      "JFR keeps a few hundred old objects, and does not say how many bytes each stands for"},
     {PROFILE_THREADS, EVENT("jdk.ThreadDump"), NULL},
@@ -193,6 +217,7 @@ const struct jfr_source jfr_sources[JFR_SOURCE_COUNT] = {
      "jdk.ObjectAllocationInNewTLAB, jdk.ObjectAllocationOutsideTLAB",
      {"jdk.ObjectAllocationInNewTLAB", "jdk.ObjectAllocationOutsideTLAB"},
      buffer},
+    {PROFILE_HEAP_ALLOC, EVENT("datadog.ObjectSample"), several_objects},
     {PROFILE_HEAP_ALLOC, EVENT(JFR_ALLOCATION_SAMPLE_EVENT), weighted},
     {PROFILE_GC, EVENT("jdk.GarbageCollection"), pauses},
 };

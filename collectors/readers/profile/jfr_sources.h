@@ -20,7 +20,7 @@ struct jfr_source {
     size_t most_events; /* with more, its sampler was full and the source is not used; 0 for any */
 };
 
-#define JFR_SOURCE_COUNT 12
+#define JFR_SOURCE_COUNT 16
 extern const struct jfr_source jfr_sources[JFR_SOURCE_COUNT];
 
 /* Why this jdk.ExecutionSample stands for no known CPU time; NULL if it does. */

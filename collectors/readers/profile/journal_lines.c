@@ -10,9 +10,9 @@
 static const struct {
     const char *word;
     size_t numbers;
-} records[JOURNAL_RECORD_COUNT] = {{"name", 0},    {"stack", 0},  {"end", 0},
-                                   {"type", 4},    {"sample", 6}, {"row", 6},
-                                   {"capture", 1}, {"seen", 1},   {"lost", 2}};
+} records[JOURNAL_RECORD_COUNT] = {{"name", 0}, {"stack", 0},  {"end", 0}, {"start", 1},
+                                   {"type", 4}, {"sample", 6}, {"row", 6}, {"capture", 1},
+                                   {"seen", 1}, {"lost", 2}};
 
 static bool parse(char *text, struct journal_line *line)
 {

@@ -13,6 +13,7 @@ enum journal_record {
     JOURNAL_NAME,
     JOURNAL_STACK,
     JOURNAL_END,
+    JOURNAL_START,
     JOURNAL_TYPE, /* from here on, each names a type of profile */
     JOURNAL_SAMPLE,
     JOURNAL_ROW,

@@ -86,14 +86,22 @@ void profile_rows_release(struct profile_rows *rows)
     *rows = (struct profile_rows){0};
 }
 
+const struct profile_type *profile_type_in(enum profile_kind kind, const struct profile *profile)
+{
+    return profile->other ? profile->other : &profile_types[kind];
+}
+
 bool profile_value_is_count(enum profile_kind kind, const struct profile *profile)
 {
-    return profile_types[kind].is_about_count ? profile->has_counts : !profile->has_weights;
+    return profile_type_in(kind, profile)->is_about_count ? profile->has_counts
+                                                          : !profile->has_weights;
 }
 
 struct profile *profiles_adopt(struct profiles *profiles, json_t *saved, struct error *err)
 {
-    enum profile_kind kind = profile_kind_named(document_get_text(saved, "type"));
+    bool is_other = document_text_is(saved, "type", PROFILE_OTHER);
+    enum profile_kind kind =
+        is_other ? PROFILE_OTHER_PLACE : profile_kind_named(document_get_text(saved, "type"));
     const json_t *config = json_object_get(saved, "config");
     if (document_get_number(saved, "format") > RESULT_FORMAT) {
         error_input(err, "this snapshot is from a newer tare; upgrade to read it");
@@ -108,6 +116,10 @@ struct profile *profiles_adopt(struct profiles *profiles, json_t *saved, struct 
     profile->saved = json_copy(saved);
     json_object_del(profile->saved, "rows");
     profile->source = document_get_text(profile->saved, "source");
+    profile->other =
+        is_other ? profile_type_of(PROFILE_OTHER, document_get_text(saved, "unit")) : NULL;
+    profile->minus_total = json_number_value(json_object_get(saved, "minus_total"));
+    profile->period_ns = json_number_value(json_object_get(saved, "period_nanoseconds"));
     profile->has_traces = document_text_is(config, "granularity", "trace");
     profile->has_threads = json_is_true(json_object_get(config, "by_thread"));
     profile->has_classes = json_is_true(json_object_get(config, "by_type"));

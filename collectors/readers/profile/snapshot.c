@@ -5,32 +5,9 @@
 
 #include "base/document.h"
 #include "base/memory.h"
-#include "collectors/readers/jfr/reader.h"
+#include "collectors/readers/jfr/time_text.h"
+#include "collectors/readers/profile/difference.h"
 #include "collectors/readers/profile/fold.h"
-#include "collectors/readers/profile/journal_lines.h"
-#include "collectors/readers/profile/pprof_file.h"
-
-static bool read_profiles(struct profiles *profiles, struct input *input, struct error *err)
-{
-    const unsigned char *head;
-    size_t size, blanks = 0;
-    if (!input_peek(input, &head, &size, err))
-        return false;
-    while (blanks < size && head[blanks] && strchr(" \t\r\n", head[blanks]))
-        blanks++;
-    if (jfr_recognises(head, size))
-        return profiles_read_jfr(profiles, input, err);
-    if (size >= strlen(JOURNAL_MAGIC) && memcmp(head, JOURNAL_MAGIC, strlen(JOURNAL_MAGIC)) == 0)
-        return profiles_read_journal(profiles, input, err);
-    if (pprof_recognises(head, size))
-        return profiles_read_pprof(profiles, input, err);
-    if (blanks < size && head[blanks] == '{')
-        return profiles_read_saved(profiles, input, err);
-    return error_input(err,
-                       "%s is %s; give a JFR recording, the file of tare's agent, a pprof profile, "
-                       "or a snapshot's JSON just as it was saved",
-                       input_name(input), size ? "not a profile" : "empty");
-}
 
 static json_t *fold_several(struct profiles *profiles, const json_t *rules, const json_t *common,
                             struct error *err)
@@ -54,6 +31,35 @@ static json_t *fold_several(struct profiles *profiles, const json_t *rules, cons
     return document;
 }
 
+static bool prepare(struct profiles *profiles, const json_t *request, struct error *err)
+{
+    const json_t *rules = json_object_get(request, "rules");
+    enum profile_kind named = profile_kind_named(document_get_text(request, "type"));
+    *profiles = (struct profiles){.event = document_get_text(request, "event"),
+                                  .weight_field = document_get_text(request, "weight"),
+                                  .event_kind = named};
+    for (enum profile_kind kind = 0; kind < PROFILE_KIND_COUNT; kind++)
+        profiles->wanted[kind] = rules ? json_object_get(rules, profile_types[kind].name) != NULL
+                                       : named == kind || named == PROFILE_KIND_COUNT;
+    if (profiles->weight_field && !profiles->event)
+        return error_input(err, "--weight names a field of an event; add --event");
+    if (rules && profiles->event)
+        return error_input(err, "--event gives one snapshot, and --config several; add --type");
+    return profile_span_parse(document_get_text(request, "from"), document_get_text(request, "to"),
+                              &profiles->span, err);
+}
+
+static json_t *fold_one(struct profiles *profiles, enum profile_kind kind, const json_t *request,
+                        struct error *err)
+{
+    const char *minus = document_get_text(request, "minus");
+    struct profiles other = {0};
+    bool ok = !minus || (prepare(&other, request, err) && profiles_read_file(&other, minus, err) &&
+                         profiles_subtract(profiles, &other, kind, err));
+    profiles_release(&other);
+    return ok ? profile_fold(profiles, kind, json_object_get(request, "rule"), err) : NULL;
+}
+
 static json_t *fold_as_asked(struct profiles *profiles, const json_t *request, struct error *err)
 {
     const json_t *rule = json_object_get(request, "rule"),
@@ -62,6 +68,8 @@ static json_t *fold_as_asked(struct profiles *profiles, const json_t *request, s
     bool is_named = kind != PROFILE_KIND_COUNT, is_saved = false;
     struct words held = {0};
     for (enum profile_kind other = 0; other < PROFILE_KIND_COUNT; other++) {
+        if (!profile_span_is_all(&profiles->span) && !profiles->of[other].rows.keys.count)
+            profiles->of[other].source = NULL;
         if (profiles->of[other].source)
             words_add(&held, profile_types[other].name);
         is_saved |= profiles->of[other].saved != NULL;
@@ -70,17 +78,27 @@ static json_t *fold_as_asked(struct profiles *profiles, const json_t *request, s
         kind = profile_kind_named(held.items[0]);
     char *names = words_join(&held, ", ");
     json_t *snapshot = NULL;
-    if (rules || (is_saved && !is_named && held.count > 1))
+    bool is_several = rules || (is_saved && !is_named && held.count > 1);
+    if (is_several && document_get_text(request, "minus"))
+        error_input(err, "--minus takes one type at a time; add --type");
+    else if (is_several)
         snapshot = fold_several(profiles, rules, rule, err);
     else if (kind != PROFILE_KIND_COUNT && profiles->of[kind].source)
-        snapshot = profile_fold(profiles, kind, rule, err);
+        snapshot = fold_one(profiles, kind, request, err);
+    else if (!profile_span_is_all(&profiles->span) && (is_named || !held.count))
+        error_input(err, "it holds no such samples in that time; it begins at %s",
+                    jfr_date_text(profiles->span.start_epoch_ns, 0).text);
+    else if (profiles->event)
+        error_input(err, "it holds no %s events; tare inspect counts those that it has",
+                    profiles->event);
     else if (is_named)
         error_input(err, "it holds no %s samples; without --type, tare names those that it has",
                     profile_types[kind].name);
     else if (held.count)
         error_input(err, "it holds several types; choose --type from %s", names);
     else
-        error_input(err, "it holds no samples of any type; tare inspect shows what it has");
+        error_input(err, "it holds no samples of a type that tare knows; tare inspect shows what "
+                         "it has, and --event takes any of that");
     free(names);
     words_release(&held);
     return snapshot;
@@ -88,23 +106,12 @@ static json_t *fold_as_asked(struct profiles *profiles, const json_t *request, s
 
 json_t *snapshot_read(struct input *input, const json_t *request, struct error *err)
 {
-    const json_t *rules = json_object_get(request, "rules");
-    enum profile_kind named = profile_kind_named(document_get_text(request, "type"));
-    struct profiles profiles = {0};
-    for (enum profile_kind kind = 0; kind < PROFILE_KIND_COUNT; kind++)
-        profiles.wanted[kind] = rules ? json_object_get(rules, profile_types[kind].name) != NULL
-                                      : named == kind || named == PROFILE_KIND_COUNT;
-    bool found;
+    struct profiles profiles;
     json_t *snapshot = NULL;
-    if (input_next(input, &found, err) && (found || error_input(err, "the archive is empty")) &&
-        read_profiles(&profiles, input, err)) {
-        char *name = text_copy(input_name(input));
-        if (input_next(input, &found, err) &&
-            (!found || error_input(err, "the archive holds more files; unpack the one to fold")))
-            snapshot = fold_as_asked(&profiles, request, err);
+    if (prepare(&profiles, request, err) && profiles_read(&profiles, input, err)) {
+        snapshot = fold_as_asked(&profiles, request, err);
         if (!snapshot)
-            error_prefix(err, "%s", name);
-        free(name);
+            error_prefix(err, "%s", input_name(input));
     }
     profiles_release(&profiles);
     return snapshot;
