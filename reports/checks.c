@@ -32,6 +32,8 @@ static void add_comparison(json_t *checks, const json_t *comparison)
 {
     enum exit_code code = wording_exit_code(comparison);
     const char *budget = document_get_text(comparison, "budget");
+    if (budget && strcmp(budget, "within") != 0 && strcmp(budget, "over") != 0)
+        budget = "undecided";
     add(checks, comparison, wording_full_label(comparison),
         code == EXIT_NOT_MEASURED ? "error"
         : budget                  ? budget
@@ -55,8 +57,9 @@ static void add_cause(json_t *checks, const json_t *cause)
 {
     const char *gc = document_get_text(cause, "gc"), *name = document_get_text(cause, "cause");
     add_by_status(checks, cause,
-                  gc ? text_format("%s, JDK %.0f, %s", name, document_get_number(cause, "jdk"), gc)
-                     : text_copy(name),
+                  gc && json_is_number(json_object_get(cause, "jdk"))
+                      ? text_format("%s, JDK %.0f, %s", name, document_get_number(cause, "jdk"), gc)
+                      : text_copy(name),
                   document_text_is(cause, "status", "reproduced")    ? "passed"
                   : document_text_is(cause, "status", "unreachable") ? "skipped"
                   : json_object_get(cause, "failure")                ? "error"

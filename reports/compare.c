@@ -57,6 +57,8 @@ static json_t *below(const json_t *object, const char *key, const char *inner)
 
 static const char *verdict_on(struct interval difference)
 {
+    if (isnan(difference.low) || isnan(difference.high))
+        return "unavailable";
     return difference.low > 0 ? "higher" : difference.high < 0 ? "lower" : "no clear difference";
 }
 
@@ -68,13 +70,12 @@ static void match(struct sides *sides, const json_t *first, const json_t *second
     struct interval difference =
         interval_of_difference(interval_from_json(json_object_get(first, "overhead")),
                                interval_from_json(json_object_get(second, "overhead")));
-    json_array_append_new(
-        sides->matched,
-        json_pack("{sO so sO? sO? so ss}", "name", json_object_get(first, "name"), "label",
-                  document_take_text(wording_full_label(first)), "first",
-                  json_object_get(first, "overhead"), "second", json_object_get(second, "overhead"),
-                  "difference", interval_json(difference), "verdict",
-                  isnan(difference.low) ? "unavailable" : verdict_on(difference)));
+    json_array_append_new(sides->matched,
+                          json_pack("{sO so sO? sO? so ss}", "name", json_object_get(first, "name"),
+                                    "label", document_take_text(wording_full_label(first)), "first",
+                                    json_object_get(first, "overhead"), "second",
+                                    json_object_get(second, "overhead"), "difference",
+                                    interval_json(difference), "verdict", verdict_on(difference)));
     note_fields(sides->differences, "", first, second, settings);
     json_t *methods = json_pack("[ss]", result_method(first), result_method(second));
     note_difference(sides->differences, "method", json_array_get(methods, 0),

@@ -10,6 +10,8 @@
 
 struct short_text wording_percent(double fraction)
 {
+    if (isnan(fraction))
+        return (struct short_text){"unavailable"};
     struct short_text out;
     double size = fabs(fraction);
     int decimals = size >= 1 ? 0 : size >= 0.1 ? 1 : size >= 0.00005 || size == 0 ? 2 : 4;
@@ -20,6 +22,8 @@ struct short_text wording_percent(double fraction)
 
 struct short_text wording_share(double share)
 {
+    if (isnan(share))
+        return (struct short_text){"unavailable"};
     struct short_text out;
     snprintf(out.text, sizeof out.text, "%.1f%%", 100 * share);
     return out;
@@ -48,6 +52,12 @@ void wording_print_interval(const json_t *interval, struct short_text (*format)(
     free(text);
 }
 
+const char *wording_text(const json_t *object, const char *key)
+{
+    const char *text = document_get_text(object, key);
+    return text ? text : "(not recorded)";
+}
+
 void wording_print_text(const char *text, FILE *out)
 {
     char *line = wording_one_line(text);
@@ -66,7 +76,8 @@ void wording_print_report(const json_t *result, const char *indent, FILE *out)
 
 bool wording_has_interval(const json_t *interval)
 {
-    return json_is_number(json_object_get(interval, "low")) &&
+    return json_is_number(json_object_get(interval, "estimate")) &&
+           json_is_number(json_object_get(interval, "low")) &&
            json_is_number(json_object_get(interval, "high"));
 }
 
@@ -141,9 +152,10 @@ struct short_text wording_metric(const json_t *comparison)
 static void write_budget(FILE *out, const json_t *judged, const char *statistic)
 {
     char budget[64];
-    snprintf(budget, sizeof budget, "the %g%% budget%s%s",
-             100 * document_get_number(judged, "budget_limit"), statistic ? " for " : "",
-             statistic ? statistic : "");
+    double limit = document_get_number(judged, "budget_limit");
+    int length = snprintf(budget, sizeof budget, isnan(limit) ? "the" : "the %g%%", 100 * limit);
+    snprintf(budget + length, sizeof budget - (size_t)length, " budget%s%s",
+             statistic ? " for " : "", statistic ? statistic : "");
     if (document_text_is(judged, "budget", "within"))
         fprintf(out, "; within %s", budget);
     else if (document_text_is(judged, "budget", "over"))
@@ -168,6 +180,8 @@ static void write_finding(FILE *out, const json_t *comparison)
                 low.text, high.text);
     else if (document_text_is(comparison, "verdict", "negligible"))
         fprintf(out, "Negligible: at most %s %s", high.text, metric);
+    else if (isnan(document_get_number(comparison, "precision")))
+        fprintf(out, "Inconclusive: at most %s %s", high.text, metric);
     else
         fprintf(out, "Inconclusive: at most %s %s, but ±%g%% was not reached", high.text, metric,
                 100 * document_get_number(comparison, "precision"));
@@ -179,8 +193,7 @@ char *wording_verdict(const json_t *comparison)
     size_t length;
     FILE *out = open_memstream(&text, &length);
     if (document_text_is(comparison, "verdict", "invalid"))
-        fprintf(out, "Invalid: %s",
-                document_get_text(json_object_get(comparison, "failure"), "reason"));
+        fprintf(out, "Invalid: %s", wording_text(json_object_get(comparison, "failure"), "reason"));
     else if (!wording_has_interval(json_object_get(comparison, "overhead")))
         fputs("Inconclusive: too few pairs finished for an interval", out);
     else

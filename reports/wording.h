@@ -11,7 +11,6 @@
 
 /* "+2.04%" */
 struct short_text wording_percent(double fraction);
-/* Whether this {"estimate", "low", "high"} holds numbers. */
 struct short_text wording_share(double share);
 /* What the overhead is of, such as "p99 latency". */
 struct short_text wording_metric(const json_t *comparison);
@@ -19,6 +18,8 @@ void wording_print_interval(const json_t *interval, struct short_text (*format)(
 /* A difference of two percentages, without the sign for one. */
 struct short_text wording_points(double fraction);
 char *wording_interval(const json_t *interval, struct short_text (*format)(double));
+/* A field to be shown, which says so if it is missing. */
+const char *wording_text(const json_t *object, const char *key);
 /* On one line. */
 void wording_print_text(const char *text, FILE *out);
 /* Names the result's report, if it has one. */
@@ -27,6 +28,7 @@ void wording_print_report(const json_t *result, const char *indent, FILE *out);
 bool wording_was_named(const json_t *comparison);
 /* The same as its label, after any name that it was given. */
 char *wording_full_label(const json_t *comparison);
+/* Whether this {"estimate", "low", "high"} holds numbers. */
 bool wording_has_interval(const json_t *interval);
 /* "+2.04% [+1.90%, +2.18%]" */
 char *wording_overhead(const json_t *comparison);

@@ -10,17 +10,62 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-static const struct {
+/* What no report can do without. Any other field is shown as unavailable, or has a default in
+ * docs/results.md. */
+static const struct requirement {
     const char *list;
-    const char *texts[9];
+    const char *given; /* only an entry with this field needs them */
+    const char *texts[9], *numbers[4];
 } required[] = {
     {"comparisons",
-     {"name", "workload", "profiler", "gc", "schedule", "metric", "scope", "verdict"}},
-    {"skipped", {"name", "workload", "profiler", "gc", "reason"}},
-    {"tests", {"name", "status"}},
-    {"causes", {"cause", "status"}},
-    {"benchmarks", {"name", "group"}},
+     NULL,
+     {"name", "workload", "profiler", "gc", "schedule", "metric", "scope", "verdict"},
+     {"jdk", "cores", "pairs"}},
+    {"comparisons", "budget", .numbers = {"budget_limit"}},
+    {"comparisons", "budget_limit", {"budget"}},
+    {"skipped", NULL, {"name", "workload", "profiler", "gc", "reason"}, {"jdk"}},
+    {"tests", NULL, {"name", "status"}},
+    {"causes", NULL, {"cause", "status"}},
+    {"benchmarks", NULL, {"name", "group"}},
+    {"benchmarks", "value", {"unit"}, {"steps"}},
 };
+
+/* Resuming and merging go by the place of each entry in the plan. */
+static const struct requirement required_of_scenarios[] = {
+    {"comparisons", .numbers = {"index"}},
+    {"skipped", .numbers = {"index"}},
+    {"tests", .numbers = {"index"}},
+};
+
+static const char *find_missing(const json_t *entry, const struct requirement *requirement)
+{
+    if (requirement->given && !json_object_get(entry, requirement->given))
+        return NULL;
+    for (const char *const *key = requirement->texts; *key; key++)
+        if (!document_get_text(entry, *key))
+            return *key;
+    for (const char *const *key = requirement->numbers; *key; key++)
+        if (!json_is_number(json_object_get(entry, *key)))
+            return *key;
+    return NULL;
+}
+
+static bool check_entries(const json_t *result, const struct requirement *requirements,
+                          size_t count, const char *path, struct error *err)
+{
+    for (const struct requirement *one = requirements; one < requirements + count; one++) {
+        const json_t *list = json_object_get(result, one->list);
+        for (size_t i = 0; i < json_array_size(list); i++) {
+            const char *missing = find_missing(json_array_get(list, i), one);
+            if (missing)
+                return error_input(err,
+                                   "%s is damaged: entry %zu of its %s has no %s; restore it, "
+                                   "or measure again",
+                                   path, i + 1, one->list, missing);
+        }
+    }
+    return true;
+}
 
 static bool check_shape(const json_t *result, const char *path, struct error *err)
 {
@@ -31,17 +76,15 @@ static bool check_shape(const json_t *result, const char *path, struct error *er
     if (format != RESULT_FORMAT || !(json_is_array(json_object_get(result, "comparisons")) ||
                                      json_is_array(json_object_get(result, "causes"))))
         return error_input(err, "%s is not a result of tare's; name a run's folder", path);
-    for (size_t i = 0; i < COUNT_OF(required); i++) {
-        const json_t *list = json_object_get(result, required[i].list);
-        for (size_t k = 0; k < json_array_size(list); k++)
-            for (const char *const *key = required[i].texts; *key; key++)
-                if (!document_get_text(json_array_get(list, k), *key))
-                    return error_input(err,
-                                       "%s is damaged: entry %zu of its %s has no %s; restore it, "
-                                       "or measure again",
-                                       path, k + 1, required[i].list, *key);
-    }
-    return true;
+    bool is_of_scenarios = json_object_get(result, "fingerprint") != NULL;
+    if (is_of_scenarios && !json_is_number(json_object_get(result, "planned")))
+        return error_input(
+            err,
+            "%s is damaged: it does not say how much was planned; restore it, or measure again",
+            path);
+    return check_entries(result, required, COUNT_OF(required), path, err) &&
+           (!is_of_scenarios || check_entries(result, required_of_scenarios,
+                                              COUNT_OF(required_of_scenarios), path, err));
 }
 
 static json_t *load_file(const char *path, struct error *err)

@@ -9,7 +9,7 @@
 /* The method of a comparison that names none. */
 #define RESULT_FIRST_METHOD "fresh pairs"
 
-/* From a run's folder or its result.json. Every entry has the fields that name it. */
+/* From a run's folder or its result.json. Every entry has the fields that name and judge it. */
 json_t *result_load(const char *path, struct error *err);
 
 /* Whether a comparison ran to its own end, valid or not. */

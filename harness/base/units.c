@@ -98,6 +98,8 @@ bool units_parse(enum unit_kind kind, const char *text, double *value, struct er
 
 static struct short_text scaled(double value, double step, const char *const *suffixes)
 {
+    if (isnan(value))
+        return (struct short_text){"unavailable"};
     for (; suffixes[1] && fabs(value) >= 999.5; suffixes++)
         value /= step;
     double size = fabs(value);

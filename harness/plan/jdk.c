@@ -199,9 +199,9 @@ static struct jdk *find_version(struct jdks *jdks, const char *version, struct e
     /* The next JDK is no stand-in for a default one that does not answer. */
     for (size_t i = 0; i < jdks->count && !found && (version || !silent); i++) {
         struct jdk *jdk = jdks->items[i];
-        if (!jdk->version && !silent)
-            silent = jdk;
-        if (!jdk->problem && (!version || has_version(jdk, version)))
+        if (!jdk->version)
+            silent = silent ? silent : jdk;
+        else if (!jdk->problem && (!version || has_version(jdk, version)))
             found = jdk;
         else if (!jdk->problem)
             words_add(&others, jdk->version);

@@ -1,4 +1,6 @@
 /* The kernels of tare machine, as Google Benchmark would have written them. */
+#include <math.h>
+
 #include "base/document.h"
 #include "reports/export/export.h"
 
@@ -10,6 +12,8 @@ static void add_rows(json_t *rows, const json_t *benchmark, size_t family)
         double steps =
             document_get_number(one, "iterations") * document_get_number(benchmark, "steps");
         double seconds = document_get_number(one, "real_seconds") / steps;
+        if (isnan(seconds))
+            continue;
         json_t *row = json_pack(
             "{sO sI si sO ss sI sI si sI so so ss}", "name", json_object_get(benchmark, "name"),
             "family_index", (json_int_t)family, "per_family_instance_index", 0, "run_name",

@@ -50,8 +50,11 @@ static json_t *metric_of(const json_t *pairs, const char *side, const char *read
 
 static json_t *seconds_text(const json_t *comparison, const char *key)
 {
-    return document_take_text(
-        text_format("%.0f ms", 1e3 * json_number_value(json_object_get(comparison, key))));
+    double seconds = document_get_number(comparison, key);
+    /* The first is JMH's word for a run that is timed whole. */
+    return document_text_is(comparison, "scope", "process") ? json_string("single-shot")
+           : isnan(seconds)                                 ? json_string("unavailable")
+                            : document_take_text(text_format("%.0f ms", 1e3 * seconds));
 }
 
 static json_t *describe_side(const json_t *comparison, const char *side)
@@ -71,7 +74,7 @@ static json_t *describe_side(const json_t *comparison, const char *side)
         document_take_text(text_format("tare.%s", document_get_text(comparison, "workload"))),
         "mode", document_text_is(comparison, "scope", "process") ? "ss" : "avgt", "threads",
         threads ? atoi(threads) : 1, "forks", (json_int_t)json_array_size(pairs), "jvm",
-        document_take_text(text_format("%s/bin/java", document_get_text(comparison, "jdk_home"))),
+        document_take_text(text_format("%s/bin/java", wording_text(comparison, "jdk_home"))),
         "jvmArgs", arguments, "jdkVersion", json_object_get(comparison, "jdk_version"), "vmName",
         "HotSpot", "vmVersion", json_object_get(comparison, "jdk_version"), "warmupIterations", 1,
         "warmupTime", seconds_text(comparison, "warmup_seconds"), "warmupBatchSize", 1,

@@ -102,7 +102,9 @@ function chart(title, x, y, all, rules = []) {
   const series = all
     .map((one) => ({
       ...one,
-      points: one.points.filter((point) => Number.isFinite(point.y) && !(y.log && point.y <= 0)),
+      points: one.points.filter(
+        (point) => [point.x, point.y].every(Number.isFinite) && !(y.log && point.y <= 0),
+      ),
     }))
     .filter(({ points }) => points.length);
   if (!series.length) return null;
@@ -178,12 +180,15 @@ function chart(title, x, y, all, rules = []) {
 }
 
 /**
+ * A chart leaves it out unless the whole interval is known.
  * @param {number} x
  * @param {Interval} interval
  * @returns {Point}
  */
 function pointAt(x, interval) {
-  return { x, y: interval.estimate, low: interval.low, high: interval.high };
+  return isKnown(interval)
+    ? { x, y: interval.estimate, low: interval.low, high: interval.high }
+    : { x, y: NaN };
 }
 
 /** @param {...Child} charts */

@@ -5,9 +5,9 @@ const SECONDS_AXIS = { label: "seconds", format: FORMATS.count };
 
 /** @param {Entry} comparison */
 function pairsChart({ log_ratios: ratios, overhead, metric_name: metric }) {
-  const points = ratios.map((/** @type {number} */ ratio, /** @type {number} */ i) => ({
+  const points = ratios.map((/** @type {number | null} */ ratio, /** @type {number} */ i) => ({
     x: i + 1,
-    y: Math.expm1(ratio),
+    y: Math.expm1(ratio ?? NaN),
   }));
   return chart(
     "Pairs",
@@ -76,7 +76,7 @@ function cpuSplitChart({ readings = {} }) {
 
 /** @param {Entry} comparison */
 function latencyParts({ latency }) {
-  const names = Object.keys(latency ?? {}).filter((name) => isKnown(latency[name].change));
+  const names = Object.keys(latency ?? {}).filter((name) => isKnown(latency[name]?.change));
   return {
     chart: chart(
       "Latency",
@@ -130,14 +130,14 @@ function readingsTable({ readings = {} }, styles) {
  * @returns {Child[]}
  */
 function comparisonParts(comparison, styles) {
-  const { evidence = {}, failure, placement, warnings = [] } = comparison;
+  const { evidence, failure, placement, schedule, schedule_reason: why } = comparison;
   const latency = latencyParts(comparison);
   return [
     html("p", {}, `${comparison.sentence}.`),
-    ...warnings.map((/** @type {string} */ warning) =>
+    ...(comparison.warnings ?? []).map((/** @type {string} */ warning) =>
       html("p", { class: "unsure" }, `⚠ ${warning}.`),
     ),
-    failure?.command && html("pre", {}, `${failure.command}\n\n${failure.last_output}`),
+    failure?.command && html("pre", {}, `${failure.command}\n\n${failure.last_output ?? ""}`),
     gallery(
       pairsChart(comparison),
       latency.chart,
@@ -150,14 +150,14 @@ function comparisonParts(comparison, styles) {
     !failure && readingsTable(comparison, styles),
     facts([
       ["Pairs", `${comparison.pairs}, in ${FORMATS.seconds(comparison.seconds)}`],
-      ["Schedule", `${comparison.schedule}, because ${comparison.schedule_reason}`],
-      ["CPUs", placement && `${placement.sides.join(" and ")} (${placement.policy})`],
+      ["Schedule", why ? `${schedule}, because ${why}` : schedule],
+      ["CPUs", placement?.sides && `${placement.sides.join(" and ")} (${placement.policy ?? "?"})`],
       [
         "Window",
         comparison.window_seconds &&
           `${FORMATS.seconds(comparison.window_seconds)}; a rarer cost is not in it`,
       ],
-      ["Evidence", `${evidence.samples ?? ""} ${evidence.note}`],
+      ["Evidence", evidence?.note ? `${evidence.samples ?? ""} ${evidence.note}` : "unavailable"],
       ["JDK", comparison.jdk_version],
       [
         "Flags",

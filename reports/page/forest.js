@@ -76,7 +76,7 @@ function whisker(comparison, place) {
     "div",
     { class: `whisker ${standing(comparison).tone}`, "aria-hidden": "true" },
     part("zero", 0),
-    budget !== undefined && part("budget", budget),
+    Number.isFinite(budget) && part("budget", budget),
     isKnown(overhead) && part("span", overhead.low, overhead.high),
     isKnown(overhead) && place(overhead.low) === 0 && part("cut-left", overhead.low),
     isKnown(overhead) && place(overhead.high) === 100 && part("cut-right", overhead.high),
@@ -132,7 +132,7 @@ function forest(comparisons, details) {
   const high = Math.max(
     low + 0.01,
     Math.min(Math.max(...ends), reach),
-    ...comparisons.map((one) => one.budget_limit ?? 0),
+    ...comparisons.map((one) => one.budget_limit ?? -Infinity),
   );
   /** @type {(value: number) => number} */
   const place = (value) => Math.min(100, Math.max(0, 3 + (94 * (value - low)) / (high - low)));

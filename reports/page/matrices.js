@@ -106,7 +106,7 @@ function causeMatrix(causes) {
             ["Cause", "Where", "Proof or reason"],
             causes.map((one) => [
               one.cause,
-              one.gc && `JDK ${one.jdk}, ${one.gc}`,
+              one.gc && one.jdk && `JDK ${one.jdk}, ${one.gc}`,
               one.proof ? html("code", {}, one.proof.text) : one.reason,
             ]),
           ),

@@ -28,7 +28,7 @@ static json_t *slim_comparison(const json_t *comparison)
     const json_t *pairs = json_object_get(comparison, "pair_records");
     size_t index;
     json_array_foreach (pairs, index, pair)
-        json_array_append(ratios, json_object_get(pair, "log_ratio"));
+        json_array_append_new(ratios, document_number(document_get_number(pair, "log_ratio")));
     json_object_del(slim, "pair_records");
     json_object_del(slim, "set_aside_pair_records");
     json_object_update_new(

@@ -18,7 +18,7 @@ function scaled(step, suffixes) {
 }
 
 /** @type {Record<string, Format>} */
-const FORMATS = {
+const NUMBER_FORMATS = {
   seconds: (value) => scaled(1000, [" ns", " µs", " ms", " s"])(value * 1e9),
   bytes: scaled(1024, [" B", " KB", " MB", " GB", " TB"]),
   bytes_per_second: (value) => FORMATS.bytes(value) + "/s",
@@ -28,9 +28,20 @@ const FORMATS = {
   percent: (value) => FORMATS.points(value) + "%",
 };
 
+/**
+ * Arithmetic would take a null for 0.
+ * @type {Record<string, Format>}
+ */
+const FORMATS = Object.fromEntries(
+  Object.entries(NUMBER_FORMATS).map(([name, format]) => [
+    name,
+    (value) => (Number.isFinite(value) ? format(value) : "unavailable"),
+  ]),
+);
+
 /** @param {Entry | null | undefined} interval */
 function isKnown(interval) {
-  return typeof interval?.low === "number" && typeof interval.high === "number";
+  return [interval?.estimate, interval?.low, interval?.high].every(Number.isFinite);
 }
 
 /**

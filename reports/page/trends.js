@@ -19,11 +19,11 @@ function costCurves(curves) {
               name: "",
               joined: true,
               points: curve.points.map((/** @type {Entry} */ one) =>
-                pointAt(one.samples_per_second.estimate, one.overhead),
+                pointAt(one.samples_per_second?.estimate, one.overhead),
               ),
             },
           ],
-          curve.budget_limit === undefined ? [] : [{ y: curve.budget_limit, label: "budget" }],
+          Number.isFinite(curve.budget_limit) ? [{ y: curve.budget_limit, label: "budget" }] : [],
         );
         drawn?.append(
           html(

@@ -28,9 +28,8 @@ static void add_row(struct grid *grid, const json_t *reading, const char *label,
     grid_add(grid, ALIGN_LEFT, COLOUR_NONE, text_copy(label));
     if (!wording_has_interval(profiled) &&
         !wording_has_interval(json_object_get(reading, "baseline"))) {
-        grid_add(
-            grid, ALIGN_LEFT, COLOUR_NONE,
-            text_format("unavailable, because %s", document_get_text(profiled, "unavailable")));
+        grid_add(grid, ALIGN_LEFT, COLOUR_NONE,
+                 text_format("unavailable, because %s", wording_text(profiled, "unavailable")));
     } else {
         for (size_t i = 0; i < COUNT_OF(columns); i++) {
             const json_t *interval = json_object_get(reading, columns[i]);
@@ -76,9 +75,11 @@ static void add_fact(struct grid *grid, const char *label, char *text)
     grid_end_row(grid);
 }
 
-static char *take_joined(struct words *parts, const char *separator)
+/* The parts come from `source`, and "none" needs that to be there. */
+static char *take_joined(struct words *parts, const char *separator, const json_t *source)
 {
-    char *text = parts->count ? words_join(parts, separator) : text_copy("none");
+    char *text =
+        parts->count ? words_join(parts, separator) : text_copy(source ? "none" : "unavailable");
     words_release(parts);
     return text;
 }
@@ -87,21 +88,19 @@ static char *describe_counters(const json_t *sources)
 {
     struct words parts = {0};
     for (size_t i = 0; i < json_array_size(sources); i++)
-        words_take(&parts,
-                   text_format("%s, %s", document_get_text(json_array_get(sources, i), "source"),
-                               document_get_text(json_array_get(sources, i), "mode")));
-    return take_joined(&parts, "; ");
+        words_take(&parts, text_format("%s, %s", wording_text(json_array_get(sources, i), "source"),
+                                       wording_text(json_array_get(sources, i), "mode")));
+    return take_joined(&parts, "; ", sources);
 }
 
 static char *describe_causes(const json_t *comparison)
 {
     struct words parts = {0};
     const char *cause;
-    json_t *count;
-    json_object_foreach (json_object_get(json_object_get(comparison, "gc_causes"), "profiled"),
-                         cause, count)
+    json_t *causes = json_object_get(json_object_get(comparison, "gc_causes"), "profiled"), *count;
+    json_object_foreach (causes, cause, count)
         words_take(&parts, text_format("%s (%lld)", cause, json_integer_value(count)));
-    return take_joined(&parts, ", ");
+    return take_joined(&parts, ", ", causes);
 }
 
 static char *describe_added_flags(const json_t *comparison)
@@ -111,7 +110,7 @@ static char *describe_added_flags(const json_t *comparison)
     struct words parts = {0};
     for (size_t i = 0; i < json_array_size(flags); i++)
         words_add(&parts, json_string_value(json_array_get(flags, i)));
-    return take_joined(&parts, " ");
+    return take_joined(&parts, " ", flags);
 }
 
 static struct short_text as_cores(double cores)
@@ -131,11 +130,11 @@ static void print_facts(const json_t *comparison, const char *indent, FILE *out)
     add_fact(&grid, "evidence",
              json_is_number(json_object_get(evidence, "samples"))
                  ? text_format("%.0f %s", document_get_number(evidence, "samples"),
-                               document_get_text(evidence, "note"))
-                 : text_copy(document_get_text(evidence, "note")));
+                               wording_text(evidence, "note"))
+                 : text_copy(wording_text(evidence, "note")));
     add_fact(&grid, "schedule",
              text_format("%s, because %s", document_get_text(comparison, "schedule"),
-                         document_get_text(comparison, "schedule_reason")));
+                         wording_text(comparison, "schedule_reason")));
     if (document_text_is(comparison, "scope", "steady"))
         add_fact(
             &grid, "window",
@@ -179,10 +178,9 @@ static void print_fixed_cost(const json_t *comparison, const char *indent, FILE 
     if (!fixed || !wording_has_interval(whole))
         return;
     char *added = with_margin(whole, units_seconds, true);
-    char *empty =
-        wording_has_interval(fixed)
-            ? with_margin(fixed, units_seconds, true)
-            : text_format("unavailable, because %s", document_get_text(fixed, "unavailable"));
+    char *empty = wording_has_interval(fixed)
+                      ? with_margin(fixed, units_seconds, true)
+                      : text_format("unavailable, because %s", wording_text(fixed, "unavailable"));
     char *line = text_format("%s a run; the fixed cost, on an empty program, is %s", added, empty);
     print_lines(indent, "", line, out);
     free(added);

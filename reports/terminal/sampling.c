@@ -12,14 +12,14 @@ static struct short_text as_points(double share)
 
 static void print_accuracy(const json_t *accuracy, const char *indent, FILE *out)
 {
-    fprintf(out, "%s%s: ", indent, document_get_text(accuracy, "type"));
+    fprintf(out, "%s%s: ", indent, wording_text(accuracy, "type"));
     if (json_object_get(accuracy, "unavailable")) {
         fputs("its accuracy is unavailable, because ", out);
         wording_print_text(document_get_text(accuracy, "unavailable"), out);
     } else {
         fputs("the worst share is off by ", out);
         wording_print_interval(json_object_get(accuracy, "error"), as_points, out);
-        fprintf(out, " points, in %s", document_get_text(accuracy, "worst_method"));
+        fprintf(out, " points, in %s", wording_text(accuracy, "worst_method"));
     }
     fputc('\n', out);
 }
@@ -79,7 +79,7 @@ static void print_curve(const json_t *curve, const char *indent, FILE *out)
         wording_print_interval(json_object_get(curve, "fixed_share"), wording_percent, out);
     } else {
         fprintf(out, ". A sample's cost is unavailable, because %s",
-                document_get_text(cost, "unavailable"));
+                wording_text(cost, "unavailable"));
     }
     double budget = 100 * document_get_number(curve, "budget_limit");
     if (json_is_object(fastest)) {

@@ -126,7 +126,7 @@ static void print_shared_settings(const json_t *comparisons, FILE *out)
     const json_t *first = json_array_get(comparisons, 0);
     struct words parts = {0};
     if (!varies(comparisons, "jdk_version"))
-        words_take(&parts, text_format("JDK %s", document_get_text(first, "jdk_version")));
+        words_take(&parts, text_format("JDK %s", wording_text(first, "jdk_version")));
     if (!varies(comparisons, "gc"))
         words_take(&parts, text_format("%s GC", document_get_text(first, "gc")));
     double cores = document_get_number(first, "cores");

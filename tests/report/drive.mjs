@@ -84,6 +84,7 @@ async function visit(browser, path) {
           [...document.querySelectorAll("figcaption b")].map((title) => title.textContent),
         ),
       ],
+      facts: [...document.querySelectorAll("dd")].map((fact) => fact.textContent),
       injected: document.querySelectorAll("blink").length,
       holes:
         document
