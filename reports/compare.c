@@ -8,11 +8,10 @@
 #include "base/result.h"
 #include "reports/wording.h"
 
-/* Up to all of the machine, JDK, GC and cores may differ between two that are matched. */
+/* Up to all of the flags, JDK, GC and cores may differ between two that are matched. */
 #define MOST_PARTS_LEFT_OUT 4
 
 struct sides {
-    const json_t *results[2];
     json_t *left[2]; /* comparisons without a partner yet */
     json_t *matched, *differences;
 };
@@ -89,13 +88,26 @@ static void match(struct sides *sides, const json_t *first, const json_t *second
                 below(second, "flags", "profiled"), NULL);
 }
 
+/* What identifies it, without the last few parts. The caller frees it. */
+static char *key_of(const json_t *comparison, size_t left_out)
+{
+    static const char *const parts[] = {"name",  "workload", "profiler", "metric",   "scope",
+                                        "cores", "gc",       "jdk",      "jvm_flags"};
+    json_t *key = json_object();
+    for (size_t i = 0; i + left_out < COUNT_OF(parts); i++)
+        json_object_set(key, parts[i], json_object_get(comparison, parts[i]));
+    char *text = json_dumps(key, JSON_COMPACT);
+    json_decref(key);
+    return text;
+}
+
 /* By key, the one comparison that has it, or null if several do. */
 static json_t *index_by_key(const struct sides *sides, int side, size_t left_out)
 {
     json_t *by_key = json_object(), *comparison;
     size_t place;
     json_array_foreach (sides->left[side], place, comparison) {
-        char *key = result_series_key(sides->results[side], comparison, left_out);
+        char *key = key_of(comparison, left_out);
         json_object_set_new(by_key, key,
                             json_object_get(by_key, key) ? json_null()
                                                          : json_integer((json_int_t)place));
@@ -175,8 +187,7 @@ json_t *compare_runs(const json_t *first, const json_t *second)
                                            "quota_cpus",
                                            "perf_event_paranoid",
                                            NULL};
-    struct sides sides = {{first, second},
-                          {json_copy(json_object_get(first, "comparisons")),
+    struct sides sides = {{json_copy(json_object_get(first, "comparisons")),
                            json_copy(json_object_get(second, "comparisons"))},
                           json_array(),
                           json_object()};
@@ -188,7 +199,7 @@ json_t *compare_runs(const json_t *first, const json_t *second)
                 json_object_get(second, "machine"), hardware);
     note_fields(sides.differences, "", below(first, "machine", "facts"),
                 below(second, "machine", "facts"), settings);
-    for (size_t left_out = 1; left_out <= MOST_PARTS_LEFT_OUT; left_out++)
+    for (size_t left_out = 0; left_out <= MOST_PARTS_LEFT_OUT; left_out++)
         match_all(&sides, left_out);
     json_t *differences = json_array(), *entry;
     const char *key;

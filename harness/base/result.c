@@ -146,17 +146,3 @@ const char *result_machine_name(const json_t *result, const json_t *comparison)
             return names[i];
     return "an unknown machine";
 }
-
-char *result_series_key(const json_t *result, const json_t *comparison, size_t left_out)
-{
-    static const char *const fields[RESULT_SERIES_PARTS - 1] = {
-        "name", "workload", "profiler", "metric", "scope", "cores", "gc", "jdk"};
-    json_t *key = json_object();
-    for (size_t i = 0; i < COUNT_OF(fields) && i + left_out < RESULT_SERIES_PARTS; i++)
-        json_object_set(key, fields[i], json_object_get(comparison, fields[i]));
-    if (!left_out)
-        json_object_set_new(key, "machine", document_text(result_machine_name(result, comparison)));
-    char *text = json_dumps(key, JSON_COMPACT);
-    json_decref(key);
-    return text;
-}

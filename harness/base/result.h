@@ -20,8 +20,3 @@ const char *result_method(const json_t *comparison);
 
 /* The name that was given for a comparison's machine, or else its CPU and their number. */
 const char *result_machine_name(const json_t *result, const json_t *comparison);
-
-/* What identifies a comparison from run to run, without the last `left_out` of: name, workload,
- * profiler, metric, scope, cores, GC, JDK, machine. The caller frees it. */
-char *result_series_key(const json_t *result, const json_t *comparison, size_t left_out);
-#define RESULT_SERIES_PARTS 9

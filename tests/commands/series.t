@@ -83,6 +83,8 @@ night order 0.01 '{"jvm_flags": "-Da"}' '{"jvm_flags": "-Db"}'
 night order 0.02 '{"jvm_flags": "-Db"}'
 night order 0.03 '{"jvm_flags": "-Dc"}' '{"jvm_flags": "-Db"}'
 check "without a name, flags for both sides tell series apart" runs_are '[1, 3, 1]'
+run compare night.json night.json --json
+check "and tell tare compare which to match" json '(.comparisons | length) == 2 and .only_in_first == []'
 night tails 0.01 '{"latency_statistic": "p50"}'
 night tails 0.01 '{"latency_statistic": "p99"}'
 check "so does the percentile" runs_are '[1, 1]'
