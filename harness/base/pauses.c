@@ -116,6 +116,31 @@ void pauses_add_pause(struct pauses *pauses, const char *cause, int64_t duration
         bucket->longest_ns = duration_ns;
 }
 
+static void merge_tally(struct tally *tally, const struct tally *more)
+{
+    tally->collections += more->collections;
+    tally->pauses += more->pauses;
+    tally->total_ns += more->total_ns;
+    if (more->worst_ns > tally->worst_ns)
+        tally->worst_ns = more->worst_ns;
+}
+
+void pauses_merge(struct pauses *pauses, const struct pauses *more)
+{
+    merge_tally(&pauses->all, &more->all);
+    for (size_t i = 0; i < more->cause_count; i++)
+        merge_tally(tally_of(pauses, more->causes[i].cause), &more->causes[i]);
+    for (size_t row = 0; row < COUNT_OF(more->rows); row++) {
+        for (size_t i = 0; more->rows[row] && i < ROW_BUCKETS; i++) {
+            const struct bucket *from = &more->rows[row][i];
+            struct bucket *bucket = bucket_of(pauses, (uint64_t)from->longest_ns);
+            bucket->count += from->count;
+            if (from->longest_ns > bucket->longest_ns)
+                bucket->longest_ns = from->longest_ns;
+        }
+    }
+}
+
 static json_t *seconds(double ns)
 {
     return json_real(ns / NS_PER_SECOND);

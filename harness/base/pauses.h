@@ -22,6 +22,8 @@ void pauses_destroy(struct pauses *pauses);
 void pauses_add_collection(struct pauses *pauses, const char *cause);
 void pauses_add_pause(struct pauses *pauses, const char *cause, int64_t duration_ns);
 
+void pauses_merge(struct pauses *pauses, const struct pauses *more);
+
 /* Sets these keys of `object`. "causes" leaves out the collections that name none.
  *   "collections", "pauses", "pause_seconds", "worst_pause_seconds"
  *   "causes": {CAUSE: COLLECTIONS} */

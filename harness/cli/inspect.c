@@ -20,7 +20,7 @@
 struct settings {
     struct words events;
     const char *stack_depth;
-    bool stacks, json;
+    bool stacks, json, check, timeline;
 };
 
 static const struct option_spec options[] = {
@@ -30,11 +30,16 @@ static const struct option_spec options[] = {
      "print each distinct stack of those events, or of all, with its count"},
     {"stack-depth", OPTION_TEXT, offsetof(struct settings, stack_depth), "N",
      "keep only the top N frames of each stack"},
+    {"check", OPTION_SWITCH, offsetof(struct settings, check), NULL,
+     "exit with 1 if there is any finding"},
+    {"timeline", OPTION_SWITCH, offsetof(struct settings, timeline), NULL,
+     "with --json, add the heap, pauses and allocation over time"},
     {"json", OPTION_SWITCH, offsetof(struct settings, json), NULL, "print the summary as JSON"},
     {0},
 };
 
 struct inspection {
+    const struct settings *settings;
     size_t stack_depth;
     struct jfr_selection selection;
     struct jfr_summary *recordings; /* NULL when events or stacks are asked for */
@@ -67,6 +72,8 @@ static bool add_log(struct inspection *inspection, struct input *input, struct e
                    jfr_selects(&inspection->selection, COLLECTION_EVENT);
     if (!inspection->logs)
         inspection->logs = gclog_summary_create(streams ? stdout : NULL);
+    if (inspection->settings->timeline)
+        gclog_summary_keep_timeline(inspection->logs);
     return gclog_summary_add(inspection->logs, input, err);
 }
 
@@ -178,6 +185,18 @@ static void print_profile(struct inspection *inspection, bool is_alone, bool as_
         snapshot_print_pprof_summary(inspection->profile, stdout);
 }
 
+static void check_findings(const json_t *recordings, const json_t *logs, struct error *failure)
+{
+    size_t count = json_array_size(json_object_get(recordings, "findings")) +
+                   json_array_size(json_object_get(logs, "findings"));
+    if (count)
+        error_write(failure, EXIT_CHECK_FAILED, "%zu finding%s", count, count == 1 ? "" : "s");
+    else if (!logs && !json_is_number(json_object_get(recordings, "collections")))
+        error_write(failure, EXIT_NOT_MEASURED,
+                    "nothing was checked, because the input has no GC events; give a GC log, or "
+                    "record with settings=profile");
+}
+
 static void report(struct inspection *inspection, bool as_json)
 {
     struct error *failure = &inspection->failure;
@@ -208,9 +227,11 @@ static void report(struct inspection *inspection, bool as_json)
                         notes->count ? notes->items[first_note++] : "the archive holds no files");
         else if (inspection->fold && !inspection->chunks)
             error_write(failure, EXIT_BAD_INPUT, "a GC log has no stacks; give a JFR recording");
-        else
+        else if (!logs || inspection->chunks || gclog_summary_check(logs, failure))
             jfr_selection_check(&inspection->selection, failure);
     }
+    if (!failure->message[0] && inspection->settings->check)
+        check_findings(recordings, logs, failure);
     bool printed_notes = recordings && inspection->chunks && !as_json;
     for (size_t i = first_note; i < notes->count && !printed_notes; i++)
         fprintf(stderr, "tare: warning: %s\n", notes->items[i]);
@@ -223,6 +244,11 @@ static bool check_usage(const struct arguments *arguments, size_t *stack_depth, 
     const struct settings *settings = arguments->settings;
     if (!arguments->operands.count)
         return error_input(err, "inspect needs a JFR recording or a GC log: tare inspect FILE");
+    if ((settings->check || settings->timeline) && (settings->stacks || settings->events.count))
+        return error_input(err, "--check and --timeline belong to the summary; leave out --event "
+                                "and --stacks");
+    if (settings->timeline && !settings->json)
+        return error_input(err, "--timeline needs --json; tare report draws it as a page");
     *stack_depth = SIZE_MAX;
     if (!settings->stack_depth)
         return true;
@@ -242,7 +268,7 @@ static bool check_usage(const struct arguments *arguments, size_t *stack_depth, 
 static enum exit_code run(const struct arguments *arguments, struct error *err)
 {
     const struct settings *settings = arguments->settings;
-    struct inspection inspection = {0};
+    struct inspection inspection = {settings};
     if (!check_usage(arguments, &inspection.stack_depth, err))
         return err->code;
     inspection.selection = jfr_selection_create(&settings->events);
@@ -250,6 +276,8 @@ static enum exit_code run(const struct arguments *arguments, struct error *err)
         inspection.fold = jfr_fold_create(inspection.stack_depth);
     else if (!settings->events.count)
         inspection.recordings = jfr_summary_create();
+    if (settings->timeline)
+        jfr_summary_keep_timeline(inspection.recordings);
 
     for (size_t i = 0; i < arguments->operands.count; i++)
         add_file(&inspection, arguments->operands.items[i]);
@@ -266,7 +294,7 @@ static enum exit_code run(const struct arguments *arguments, struct error *err)
 
 const struct command inspect_command = {
     .name = "inspect",
-    .summary = "Summarise JFR recordings, GC logs or a pprof profile, or stream their events",
+    .summary = "Diagnose GC logs and JFR recordings, summarise a pprof profile, or stream events",
     .operands = "FILE...",
     .example = "tare inspect app.jfr --event GarbageCollection",
     .options = options,

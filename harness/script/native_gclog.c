@@ -20,10 +20,10 @@ static void take_cause(void *context, const char *cause, bool cancellation,
                        const struct gclog_quote *line)
 {
     struct reading *reading = context;
-    json_array_append_new(
-        reading->sightings,
-        json_pack("{so sb so sI}", "cause", gclog_text_json(cause), "cancellation", cancellation,
-                  "line", gclog_text_json(line->text), "line_number", (json_int_t)line->number));
+    json_array_append_new(reading->sightings,
+                          json_pack("{so sb so sI}", "cause", gc_text_json(cause), "cancellation",
+                                    cancellation, "line", gc_text_json(line->text), "line_number",
+                                    (json_int_t)line->number));
 }
 
 static int give_news(lua_State *lua, struct reading *reading)
@@ -59,7 +59,7 @@ static int get_facts(lua_State *lua)
         "{ss? sI sI sb sI so}", "gc", facts->jvm.gc, "gc_lines", (json_int_t)facts->gc_lines,
         "lines_not_understood", (json_int_t)facts->lines_not_understood, "pauses_unlogged",
         facts->pauses_unlogged, "stalls", (json_int_t)facts->stalls, "worst_stall_seconds",
-        facts->stalls ? gclog_seconds_json(facts->worst_stall_ns) : json_null());
+        facts->stalls ? gc_seconds_json(facts->worst_stall_ns) : json_null());
     values_push_json(lua, object);
     json_decref(object);
     return 1;

@@ -14,6 +14,7 @@ seed_jfr() {
 
 seed_gclog() {
     split -C 6k --additional-suffix=.log <(cat "$root"/tests/gclog/*.log)
+    cp "$root"/tests/gclog/cases/*.log .
 }
 
 finds_nothing() {

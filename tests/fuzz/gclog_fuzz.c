@@ -49,10 +49,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     /* As a rotated set, the later file first. */
     struct gclog_summary *summary = gclog_summary_create(size % 4 ? NULL : nowhere);
+    if (size % 8 == 1)
+        gclog_summary_keep_timeline(summary);
     add_file(summary, data + size / 2, size - size / 2);
     add_file(summary, data, size / 2);
     json_t *report = gclog_summary_finish(summary);
     gclog_summary_print(report, nowhere);
+    gclog_summary_check(report, &(struct error){0});
     json_decref(report);
     return 0;
 }

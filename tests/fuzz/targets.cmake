@@ -34,7 +34,8 @@ function(fuzz_objects result)
 endfunction()
 
 get_target_property(base_sources base SOURCES)
-fuzz_objects(base_objects ${base_sources})
+get_target_property(diagnosis_sources diagnosis SOURCES)
+fuzz_objects(base_objects ${base_sources} ${diagnosis_sources})
 # Two targets that each built these would race under make.
 add_custom_target(fuzz_base DEPENDS ${base_objects})
 

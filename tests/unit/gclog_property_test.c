@@ -102,8 +102,8 @@ static void assert_record(json_t *record, const struct made_up *gc, unsigned set
     assert_number(record, "heap_after_bytes", (double)(gc->after_mb << 20));
     if (set & (UPTIME | UPTIME_MILLIS | UPTIME_NANOS))
         assert_number(record, "uptime_seconds", (double)gc->start_ms / 1000);
-    json_t *date = gclog_date_json(
-        set & (TIME | TIME_MILLIS) ? (BOOT_EPOCH_MS + gc->start_ms) * 1000000 : GCLOG_UNKNOWN);
+    json_t *date = gc_date_json(
+        set & (TIME | TIME_MILLIS) ? (BOOT_EPOCH_MS + gc->start_ms) * 1000000 : GC_UNKNOWN);
     assert_true(json_equal(value_at(record, "time"), date));
     json_decref(date);
 }
@@ -347,6 +347,69 @@ static void a_rotated_set_in_any_order_gives_the_whole(void **state)
     for_each_fixture(read_rotated);
 }
 
+static void assert_same_count(const struct fixture *fixture, json_t *report, const char *how)
+{
+    const char *keys[] = {"collections", "pauses", "lines_not_understood", "warnings"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        assert_same(fixture, report, keys[i], how);
+}
+
+static void read_joined(const struct fixture *fixture, struct random *random)
+{
+    if (strstr(fixture->path, "jdk8"))
+        return; /* its entries have no ids to be joined by */
+    size_t count = fixture->lines.count;
+    for (int round = 0; round < 100; round++) {
+        size_t first = pick_cut(fixture, count / 8, count / 3, random);
+        size_t second = pick_cut(fixture, first + count / 8, count / 4, random);
+        struct text parts[] = {join_lines(&fixture->lines, 0, first),
+                               join_lines(&fixture->lines, first, second),
+                               join_lines(&fixture->lines, second, count)};
+        size_t a = random_below(random, 3), b = (a + 1 + random_below(random, 2)) % 3;
+        char *text = text_format("%s%s%s", parts[a].bytes, parts[b].bytes, parts[3 - a - b].bytes);
+        char *how = text_format("cut before lines %zu and %zu, parts %zu and %zu first", first + 1,
+                                second + 1, a, b);
+        json_t *report = read_log(text);
+        assert_same_count(fixture, report, how);
+        json_decref(report);
+        free(how);
+        free(text);
+        for (size_t i = 0; i < COUNT_OF(parts); i++)
+            free(parts[i].bytes);
+    }
+}
+
+static void files_joined_in_any_order_count_once(void **state)
+{
+    for_each_fixture(read_joined);
+}
+
+static void read_jostled(const struct fixture *fixture, struct random *random)
+{
+    if (strstr(fixture->path, "jdk8"))
+        return; /* an entry's lines mean nothing in another order */
+    for (int round = 0; round < 100; round++) {
+        struct words lines = {0};
+        words_extend(&lines, &fixture->lines);
+        for (size_t i = 30; i + 4 < lines.count; i += 4 + random_below(random, 8)) {
+            char *moved = lines.items[i], **place = &lines.items[i + 1 + random_below(random, 3)];
+            lines.items[i] = *place;
+            *place = moved;
+        }
+        struct text log = join_lines(&lines, 0, lines.count);
+        json_t *report = read_files(&log, 1);
+        assert_same_count(fixture, report, "with lines swapped");
+        json_decref(report);
+        free(log.bytes);
+        words_release(&lines);
+    }
+}
+
+static void lines_slightly_out_of_order_count_once(void **state)
+{
+    for_each_fixture(read_jostled);
+}
+
 static bool has_pause(json_t *report, json_t *wanted)
 {
     size_t i, j;
@@ -398,6 +461,8 @@ int main(void)
         cmocka_unit_test(dates_agree_with_libc),
         cmocka_unit_test(prefixes_output_commas_and_line_ends_change_nothing),
         cmocka_unit_test(a_rotated_set_in_any_order_gives_the_whole),
+        cmocka_unit_test(files_joined_in_any_order_count_once),
+        cmocka_unit_test(lines_slightly_out_of_order_count_once),
         cmocka_unit_test(a_log_cut_at_any_bytes_invents_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

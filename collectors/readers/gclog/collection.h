@@ -6,65 +6,62 @@
 #include <stdint.h>
 
 #include "base/pauses.h"
+#include "collectors/readers/diagnosis/diagnosis.h"
 
-/* Stands for any number that the log does not give. */
-#define GCLOG_UNKNOWN (-1)
 /* A cycle has three to eight pauses, and a few more when its marking restarts. */
 #define GCLOG_PAUSE_LIMIT 64
 #define GCLOG_QUOTE_BYTES 320
 
-struct gclog_time {
-    int64_t uptime_ns, epoch_ns;
-};
-
-#define GCLOG_NO_TIME ((struct gclog_time){GCLOG_UNKNOWN, GCLOG_UNKNOWN})
-
-enum gclog_kind {
-    GCLOG_YOUNG,
-    GCLOG_MIXED,
-    GCLOG_FULL,
-    GCLOG_DEGENERATED, /* Shenandoah finishing a cycle with the program stopped */
-    GCLOG_CONCURRENT,
-    GCLOG_MINOR, /* generational ZGC's two kinds of cycle */
-    GCLOG_MAJOR,
-};
-
-struct gclog_pause {
-    const char *name; /* static, such as "Pause Remark" */
-    struct gclog_time start;
-    int64_t duration_ns;
-};
-
 /* A line of the log, to show as proof. It is cut to fit, and may hold any byte but NUL. */
 struct gclog_quote {
-    int64_t number; /* from 1 */
+    const char *file; /* the listener's */
+    int64_t number;   /* from 1 */
     char text[GCLOG_QUOTE_BYTES];
 };
 
 struct gclog_collection {
     int64_t id;
-    enum gclog_kind kind;
+    int64_t piece; /* counts the seams before it in its file */
+    enum gc_kind kind;
     char cause[PAUSES_CAUSE_BYTES]; /* as HotSpot spells it; "" if the log names none */
     struct gclog_quote line;        /* the one that gives the cause, or else the first */
-    struct gclog_time start, end;
+    struct gc_time start, end;
     int64_t heap_before_bytes, heap_after_bytes, heap_capacity_bytes;
+    struct gc_spaces spaces;
+    unsigned failures;
+    bool frees_concurrently;
     bool began, ended;               /* whether the log holds its beginning and its end */
     bool at_file_start, at_file_end; /* another file of a rotated set may hold more of it */
     bool awaits_trigger; /* its cause is the GC's own, unless the file before says otherwise */
     size_t pause_count;
-    struct gclog_pause pauses[GCLOG_PAUSE_LIMIT];
+    struct gc_pause pauses[GCLOG_PAUSE_LIMIT];
 };
 
 /* A new object, with null for what is unknown. docs/gc-logs.md has its keys. */
 json_t *gclog_collection_json(const struct gclog_collection *collection);
 
-/* New values, for the parts of other reports. Text outside printable ASCII becomes '?'. */
-json_t *gclog_text_json(const char *text); /* null if empty */
-json_t *gclog_number_json(int64_t number); /* null if unknown */
-json_t *gclog_seconds_json(int64_t ns);    /* null if unknown */
-json_t *gclog_date_json(int64_t epoch_ns); /* ISO 8601 in UTC; null if unknown */
+static inline int64_t clock_plus(int64_t clock_ns, int64_t ns)
+{
+    if (clock_ns == GC_UNKNOWN)
+        return GC_UNKNOWN;
+    return clock_ns + ns > 0 ? clock_ns + ns : 0;
+}
 
 /* What is unknown stays unknown. */
-struct gclog_time gclog_time_plus(struct gclog_time time, int64_t ns);
+static inline struct gc_time gc_time_plus(struct gc_time time, int64_t ns)
+{
+    return (struct gc_time){clock_plus(time.uptime_ns, ns), clock_plus(time.epoch_ns, ns)};
+}
+
 /* b - a, by a clock that both have. False if they share none. */
-bool gclog_time_between(struct gclog_time a, struct gclog_time b, int64_t *ns);
+static inline bool gc_time_between(struct gc_time a, struct gc_time b, int64_t *ns)
+{
+    /* Uptime comes first because the wall clock can be set. */
+    if (a.uptime_ns != GC_UNKNOWN && b.uptime_ns != GC_UNKNOWN)
+        *ns = b.uptime_ns - a.uptime_ns;
+    else if (a.epoch_ns != GC_UNKNOWN && b.epoch_ns != GC_UNKNOWN)
+        *ns = b.epoch_ns - a.epoch_ns;
+    else
+        return false;
+    return true;
+}

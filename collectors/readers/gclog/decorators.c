@@ -1,5 +1,6 @@
 #include "collectors/readers/gclog/decorators.h"
 
+#include "base/memory.h"
 #include "base/units.h"
 
 #define DECORATOR_LIMIT 16 /* HotSpot has 12 */
@@ -59,7 +60,7 @@ bool decorators_verbose(const char *line, const char *message)
 }
 
 /* Going backwards, uptimenanos comes before timenanos, and the first clock of each sort stays. */
-static bool read_time(struct span text, struct gclog_time *time)
+static bool read_time(struct span text, struct gc_time *time)
 {
     const char *at = text.text, *end = at + text.length;
     int64_t value;
@@ -80,14 +81,14 @@ static bool read_time(struct span text, struct gclog_time *time)
         return false;
     int64_t *clock = epoch ? &time->epoch_ns : &time->uptime_ns;
     /* A lone nanosecond clock may be timenanos, whose zero is arbitrary: any other uptime wins. */
-    if (*clock == GCLOG_UNKNOWN || (!epoch && end[-2] != 'n'))
+    if (*clock == GC_UNKNOWN || (!epoch && end[-2] != 'n'))
         *clock = value;
     return true;
 }
 
-struct gclog_time decorators_time(const char *line, const char *message)
+struct gc_time decorators_time(const char *line, const char *message)
 {
-    struct gclog_time time = GCLOG_NO_TIME;
+    struct gc_time time = GC_NO_TIME;
     const char *end = end_of_decorators(line, message);
     struct span text;
     for (int i = 0; i < DECORATOR_LIMIT && previous(line, &end, &text); i++)
@@ -95,14 +96,24 @@ struct gclog_time decorators_time(const char *line, const char *message)
     return time;
 }
 
+bool decorators_is_common(struct span text)
+{
+    static const char *const words[] = {"trace", "debug", "info", "warning", "error", "safepoint"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (span_is(text, words[i]))
+            return true;
+    }
+    return text.length >= 2 &&
+           (tags_of(text) != TAGS_NONE || starts_with(text.text, "safepoint,") ||
+            read_time(text, &GC_NO_TIME));
+}
+
 const char *decorators_find_message(const char *line)
 {
     for (const char *close = strchr(line, ']'); close; close = strchr(close + 1, ']')) {
         const char *end = close + 1;
         struct span text;
-        struct gclog_time time = GCLOG_NO_TIME;
-        if (close[1] == ' ' && previous(line, &end, &text) &&
-            (tags_of(text) != TAGS_NONE || span_is(text, "info") || read_time(text, &time)))
+        if (close[1] == ' ' && previous(line, &end, &text) && decorators_is_common(text))
             return close + 2;
     }
     return NULL;

@@ -14,7 +14,10 @@ enum tags {
 enum tags decorators_tags(const char *line, const char *message);
 /* Whether the level is debug or trace. */
 bool decorators_verbose(const char *line, const char *message);
-struct gclog_time decorators_time(const char *line, const char *message);
+struct gc_time decorators_time(const char *line, const char *message);
+
+/* Whether the text inside a decorator is a time, a level or the tags of a GC log. */
+bool decorators_is_common(struct span text);
 
 /* Where the message starts on a line with a gc tag, a level or a time; otherwise NULL. */
 const char *decorators_find_message(const char *line);

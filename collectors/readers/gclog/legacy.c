@@ -4,11 +4,14 @@
  *
  * Options and other threads break entries over lines and write into the middle of them, so this
  * follows brackets and pays no heed to where lines end. */
+#include <stdlib.h>
+
 #include "base/memory.h"
 #include "base/units.h"
 #include "collectors/readers/gclog/phases.h"
 #include "collectors/readers/gclog/stamps.h"
 
+#define WORDS_BYTES 256
 #define FIGURES_BYTES 64 /* how far back the start of "BEFORE->AFTER" or of a duration can be */
 
 static const char pause_remark[] = "Pause Remark";
@@ -27,7 +30,7 @@ static struct gclog_collection *collection_of(struct parser *parser)
 }
 
 /* A log cut inside its first stamp turns 86400.5 into 400.5, and the next stamp has more digits. */
-static void check_first_uptime(struct parser *parser, struct gclog_time next)
+static void check_first_uptime(struct parser *parser, struct gc_time next)
 {
     int64_t next_power_ns = 10 * NS_PER_SECOND;
     while (next_power_ns <= parser->now.uptime_ns && next_power_ns < INT64_MAX / 10)
@@ -38,26 +41,62 @@ static void check_first_uptime(struct parser *parser, struct gclog_time next)
     parser->meter.chained = false;
 }
 
+/* Then the clock went back because files were joined in the wrong order. */
+static bool share_a_boot(struct gc_time a, struct gc_time b)
+{
+    if (a.epoch_ns < 0 || a.uptime_ns < 0 || b.epoch_ns < 0 || b.uptime_ns < 0)
+        return false;
+    return llabs((a.epoch_ns - b.epoch_ns) - (a.uptime_ns - b.uptime_ns)) < 5 * NS_PER_SECOND;
+}
+
 /* When another thread wrote between an entry's stamps and its bracket, that thread's stamps are the
  * best there are. */
 static int64_t read_stamps(struct parser *parser, const char *bracket)
 {
     int64_t id, elapsed_ns = 0;
-    struct gclog_time time = stamps_read(parser->line, bracket, &id);
+    struct gc_time time = stamps_read(parser->line, bracket, &id);
     if (parser->now_opens_file)
         check_first_uptime(parser, time);
     parser->now_opens_file = parser->line_number == 1 && is_digit(parser->line[0]) &&
-                             time.uptime_ns != GCLOG_UNKNOWN &&
+                             time.uptime_ns != GC_UNKNOWN &&
                              parser->line + strspn(parser->line, "0123456789.,") + 2 == bracket;
-    gclog_time_between(parser->now, time, &elapsed_ns);
+    gc_time_between(parser->now, time, &elapsed_ns);
     /* Threads can log a little out of order, but only a new JVM sets the clock far back. */
-    if (elapsed_ns < -10 * NS_PER_SECOND)
-        parser->facts.restarts++;
-    struct gclog_time expected = gclog_time_plus(parser->now, elapsed_ns);
-    parser->now.uptime_ns = time.uptime_ns == GCLOG_UNKNOWN ? expected.uptime_ns : time.uptime_ns;
-    parser->now.epoch_ns = time.epoch_ns == GCLOG_UNKNOWN ? expected.epoch_ns : time.epoch_ns;
+    parser->steps_forward += elapsed_ns > 0;
+    parser->steps_back += elapsed_ns < 0;
+    if (elapsed_ns < -10 * NS_PER_SECOND) {
+        parser->facts.restarts += !share_a_boot(parser->now, time);
+        parser->meter.chained = false;
+    }
+    struct gc_time expected = gc_time_plus(parser->now, elapsed_ns);
+    parser->now.uptime_ns = time.uptime_ns == GC_UNKNOWN ? expected.uptime_ns : time.uptime_ns;
+    parser->now.epoch_ns = time.epoch_ns == GC_UNKNOWN ? expected.epoch_ns : time.epoch_ns;
     parser->facts.format = "legacy";
     return id;
+}
+
+/* What left the young generation, but not the heap, was promoted. */
+static void derive_promotion(struct gclog_collection *collection, struct heap_change young)
+{
+    if (collection->kind != GC_YOUNG || collection->failures || young.after_bytes == GC_UNKNOWN ||
+        collection->heap_after_bytes == GC_UNKNOWN)
+        return;
+    int64_t promoted = (young.before_bytes - young.after_bytes) -
+                       (collection->heap_before_bytes - collection->heap_after_bytes);
+    collection->spaces.young_before_bytes = young.before_bytes;
+    collection->spaces.young_after_bytes = young.after_bytes;
+    collection->spaces.promoted_bytes = promoted > 0 ? promoted : 0;
+}
+
+/* "5120.0K(5120.0K)->0.0B(3072.0K) Survivors: 0.0B->1024.0K " */
+static struct heap_change scan_g1_young(const char **at)
+{
+    struct heap_change eden, survivors;
+    if (!scan_heap_change(at, &eden) || !scan_text(at, " Survivors: ") ||
+        !scan_heap_change(at, &survivors))
+        return NO_HEAP_CHANGE;
+    return (struct heap_change){eden.before_bytes + survivors.before_bytes,
+                                eden.after_bytes + survivors.after_bytes, GC_UNKNOWN};
 }
 
 static void end_g1_details(struct parser *parser, struct heap_change heap)
@@ -67,6 +106,7 @@ static void end_g1_details(struct parser *parser, struct heap_change heap)
     parser->in_g1_details = false;
     struct gclog_collection *collection = &parser->slots[SLOT_OUTER].collection;
     parser_add_heap(collection, heap);
+    derive_promotion(collection, parser->entry.young);
     meter_observe(parser, collection->end, heap);
     parser_close(parser, SLOT_OUTER);
 }
@@ -99,7 +139,8 @@ static int64_t open_entry(struct parser *parser, const char *bracket, enum slot_
     entry->slot = slot;
     entry->pause_name = pause_name;
     entry->start = parser->now;
-    entry->heap = NO_HEAP_CHANGE;
+    entry->heap = entry->young = NO_HEAP_CHANGE;
+    entry->awaits_young = false;
     entry->depth = entry->enclosed_ns = 0;
     parser_quote(parser, &entry->line);
     return id;
@@ -109,7 +150,7 @@ static void mark_as_cms_pause(struct parser *parser, const char *pause_name)
 {
     if (parser->enclosing.open)
         return;
-    collection_of(parser)->kind = GCLOG_CONCURRENT;
+    collection_of(parser)->kind = GC_CONCURRENT;
     parser->entry.pause_name = pause_name;
     parser->entry.may_enclose = pause_name == pause_remark;
     parser->facts.jvm.gc = "cms";
@@ -120,7 +161,9 @@ static void read_remark(struct parser *parser, struct span remark)
 {
     struct gclog_collection *collection = collection_of(parser);
     if (span_is(remark, "mixed") || span_is(remark, "partial")) {
-        collection->kind = GCLOG_MIXED;
+        collection->kind = GC_MIXED;
+    } else if (starts_with(remark.text, "to-space ")) {
+        collection->failures |= GC_EVACUATION_FAILED;
     } else if (remark.text[0] < 'a' || remark.text[0] > 'z' || span_is(remark, "unknown GCCause")) {
         /* Causes start with a capital, and remarks such as (young) do not. */
         parser_set_cause(parser, collection, remark, NULL);
@@ -132,14 +175,17 @@ static void read_remark(struct parser *parser, struct span remark)
 }
 
 static const char *open_collection(struct parser *parser, const char *bracket, const char *at,
-                                   enum gclog_kind kind)
+                                   enum gc_kind kind)
 {
     int64_t id =
-        open_entry(parser, bracket, SLOT_OUTER, kind == GCLOG_FULL ? "Pause Full" : "Pause Young");
+        open_entry(parser, bracket, SLOT_OUTER, kind == GC_FULL ? "Pause Full" : "Pause Young");
     parser_open(parser, parser->entry.slot, id, kind)->began = true;
     struct span remark;
     for (scan_spaces(&at); scan_parentheses(&at, &remark); scan_spaces(&at))
         read_remark(parser, remark);
+    if (starts_with(at, "--"))
+        collection_of(parser)->failures |=
+            starts_with(bracket, "[GC pause") ? GC_EVACUATION_FAILED : GC_PROMOTION_FAILED;
     return at;
 }
 
@@ -150,7 +196,7 @@ static struct gclog_collection *g1_cycle(struct parser *parser, int64_t id, bool
     if (slot->open && !first_line)
         return &slot->collection;
     bool first_of_file = !slot->used;
-    struct gclog_collection *cycle = parser_open(parser, SLOT_CYCLE, id, GCLOG_CONCURRENT);
+    struct gclog_collection *cycle = parser_open(parser, SLOT_CYCLE, id, GC_CONCURRENT);
     cycle->at_file_start = first_of_file && !first_line;
     cycle->began = !cycle->at_file_start;
     parser_infer_gc(parser, "g1");
@@ -175,16 +221,30 @@ static void read_g1_concurrent(struct parser *parser, const char *bracket, const
     }
 }
 
-/* What may follow "[GC" in a collection's entry, but does not in "[GC Worker …]" or "[GC-1]". */
-static bool starts_collection(const char *at)
+/* Whether "[GC" or "[Full GC" starts an entry, as it does not in "[GC Worker …]" or "[GC-1]". Flags
+ * can put any word after it, which then takes a stamp before it or figures after it to believe. */
+static bool starts_collection(const struct parser *parser, const char *bracket, const char *at)
 {
+    static const char *const details[] = {"concurrent-", "ref-proc", "Worker", "log "};
     int64_t number;
     scan_spaces(&at);
     if (is_digit(*at))
         return scan_date(&at, &number) || scan_size(&at, &number) ||
                (scan_decimal(&at, 1, &number) && *at == ':');
-    return !*at || *at == '(' || *at == '[' || starts_with(at, "--") ||
-           starts_with(at, "Before GC:");
+    if (!*at || *at == '(' || *at == '[' || starts_with(at, "--") ||
+        starts_with(at, "Before GC:") || starts_with(at, "TLAB"))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(details); i++) {
+        if (starts_with(at, details[i]))
+            return false;
+    }
+    size_t length = strnlen(at, WORDS_BYTES);
+    const char *close = memchr(at, ']', length);
+    if (close && !memmem(at, (size_t)(close - at), "K->", 3))
+        return false; /* as in a program's "[GC Daemon]" */
+    struct gc_time time = stamps_read(parser->line, bracket, &number);
+    return bracket[1] == 'F' || close || time.uptime_ns != GC_UNKNOWN ||
+           time.epoch_ns != GC_UNKNOWN;
 }
 
 /* Returns what follows the start of a pause's entry, or NULL if the bracket starts none. */
@@ -192,12 +252,14 @@ static const char *read_entry_start(struct parser *parser, const char *bracket)
 {
     const char *at = bracket + 1;
     if (scan_text(&at, "Full GC"))
-        return starts_collection(at) ? open_collection(parser, bracket, at, GCLOG_FULL) : NULL;
+        return starts_collection(parser, bracket, at)
+                   ? open_collection(parser, bracket, at, GC_FULL)
+                   : NULL;
     if (!scan_text(&at, "GC"))
         return NULL;
     if (scan_text(&at, " pause")) {
         parser_infer_gc(parser, "g1");
-        return open_collection(parser, bracket, at, GCLOG_YOUNG);
+        return open_collection(parser, bracket, at, GC_YOUNG);
     }
     bool remark = scan_text(&at, " remark");
     if (remark || scan_text(&at, " cleanup")) {
@@ -206,7 +268,8 @@ static const char *read_entry_start(struct parser *parser, const char *bracket)
         g1_cycle(parser, id, false);
         return at;
     }
-    return starts_collection(at) ? open_collection(parser, bracket, at, GCLOG_YOUNG) : NULL;
+    return starts_collection(parser, bracket, at) ? open_collection(parser, bracket, at, GC_YOUNG)
+                                                  : NULL;
 }
 
 static void read_generation(struct parser *parser, const char *name)
@@ -216,8 +279,9 @@ static void read_generation(struct parser *parser, const char *name)
             continue;
         if (generations[i].gc)
             parser_infer_gc(parser, generations[i].gc);
-        if (generations[i].old && collection_of(parser)->kind == GCLOG_YOUNG) {
-            collection_of(parser)->kind = GCLOG_FULL;
+        parser->entry.awaits_young = !generations[i].old;
+        if (generations[i].old && collection_of(parser)->kind == GC_YOUNG) {
+            collection_of(parser)->kind = GC_FULL;
             parser->entry.pause_name = "Pause Full";
         }
         return;
@@ -228,6 +292,8 @@ static void read_generation(struct parser *parser, const char *name)
         mark_as_cms_pause(parser, pause_remark);
     } else if (starts_with(name, "Rescan")) {
         parser->entry.may_enclose = false;
+    } else if (scan_text(&name, "Metaspace: ")) {
+        scan_size(&name, &collection_of(parser)->spaces.metaspace_bytes);
     }
 }
 
@@ -240,7 +306,7 @@ static bool read_shenandoah(struct parser *parser, const char *bracket)
     const struct phase_type *type = phases_scan_name(&at);
     if (type) {
         read_stamps(parser, bracket);
-        phases_read(parser, type, GCLOG_UNKNOWN, '\0', at);
+        phases_read(parser, type, GC_UNKNOWN, '\0', at);
     }
     return type != NULL;
 }
@@ -254,11 +320,15 @@ static bool read_other_bracket(struct parser *parser, const char *bracket)
         read_g1_concurrent(parser, bracket, at);
     } else if (scan_text(&at, "CMS-concurrent-")) {
         read_stamps(parser, bracket);
+        parser->untimed_pause_ns = 0; /* the next times are this phase's */
         parser_infer_gc(parser, "cms");
         meter_set_blind(parser, starts_with(at, "sweep-start"));
+    } else if (scan_text(&at, "G1Ergonomics (Concurrent Cycles) request")) {
+        details_read_humongous(parser, at);
     } else if (parser->entry.open) {
         read_generation(parser, at);
     } else if (parser->in_g1_details && scan_text(&at, "Eden: ")) {
+        parser->entry.young = scan_g1_young(&at);
         const char *found = memmem(at, strnlen(at, 256), "Heap: ", 6);
         if (found && scan_text(&found, "Heap: ") && scan_heap_change(&found, &heap))
             end_g1_details(parser, heap);
@@ -266,6 +336,10 @@ static bool read_other_bracket(struct parser *parser, const char *bracket)
             parser_not_understood(parser, WHY_DAMAGED);
     } else if (starts_with(at, "Times: user")) {
         end_g1_details(parser, NO_HEAP_CHANGE);
+        details_read_times(parser, at, collection_of(parser)->end);
+    } else if (parser->in_g1_details) {
+        if (parser->untimed_pause_ns >= GC_NOTABLE_NS)
+            details_read_legacy_phase(parser, at);
     } else {
         return read_shenandoah(parser, bracket);
     }
@@ -289,17 +363,34 @@ static const char *size_before(const char *line, const char *end)
 }
 
 /* At the parenthesis of "BEFORE->AFTER(CAPACITY)", or of the "USED(CAPACITY)" of CMS's pauses. */
-static void read_heap(struct parser *parser, const char *parenthesis)
+static void read_heap(struct parser *parser, const char *parenthesis, struct heap_change *read)
 {
     const char *line = parser->line, *at = size_before(line, parenthesis);
     struct heap_change heap;
     if (at - line > 2 && starts_with(at - 2, "->")) {
         at = size_before(line, at - 2);
-        scan_heap_change(&at, &parser->entry.heap);
+        scan_heap_change(&at, read);
     } else if (at > line && at[-1] == ' ' && scan_size(&at, &heap.before_bytes) &&
                scan_text(&at, "(") && scan_size(&at, &heap.capacity_bytes)) {
         heap.after_bytes = heap.before_bytes;
-        parser->entry.heap = heap;
+        *read = heap;
+    }
+}
+
+static void read_parenthesis(struct parser *parser, const char *at)
+{
+    struct legacy_entry *entry = &parser->entry;
+    if (starts_with(at, "(promotion failed)")) {
+        collection_of(parser)->failures |= GC_PROMOTION_FAILED;
+    } else if (starts_with(at, "(concurrent mode failure)")) {
+        collection_of(parser)->failures |= GC_CONCURRENT_MODE_FAILED;
+    } else if (starts_with(at, "(to-space ")) {
+        collection_of(parser)->failures |= GC_EVACUATION_FAILED;
+    } else if (!entry->depth) {
+        read_heap(parser, at, &entry->heap);
+    } else if (entry->awaits_young) {
+        read_heap(parser, at, &entry->young);
+        entry->awaits_young = entry->young.after_bytes == GC_UNKNOWN;
     }
 }
 
@@ -319,11 +410,13 @@ static void close_entry(struct parser *parser, int64_t duration_ns)
     struct gclog_collection *collection = collection_of(parser);
     int64_t own_ns = duration_ns - (entry->enclosed_ns <= duration_ns ? entry->enclosed_ns : 0);
     parser_add_pause(parser, collection,
-                     (struct gclog_pause){entry->pause_name, entry->start, own_ns});
+                     (struct gc_pause){entry->pause_name, entry->start, own_ns});
     parser_add_heap(collection, entry->heap);
-    collection->end = gclog_time_plus(entry->start, duration_ns);
+    derive_promotion(collection, entry->young);
+    collection->end = gc_time_plus(entry->start, duration_ns);
+    parser->untimed_pause_ns = duration_ns;
 
-    bool has_heap = entry->heap.after_bytes != GCLOG_UNKNOWN;
+    bool has_heap = entry->heap.after_bytes != GC_UNKNOWN;
     bool remark = entry->pause_name == pause_remark;
     if (has_heap)
         meter_observe(parser, collection->end, entry->heap);
@@ -331,7 +424,7 @@ static void close_entry(struct parser *parser, int64_t duration_ns)
     if (remark && entry->slot != SLOT_CYCLE)
         parser->meter.chained = false;
     /* A full collection aborts G1's cycle, whose own last line may go to the next file. */
-    if (collection->kind == GCLOG_FULL)
+    if (collection->kind == GC_FULL)
         parser->slots[SLOT_CYCLE].collection.ended = true;
     collection->ended = !(remark && entry->slot == SLOT_CYCLE);
     parser->in_g1_details = entry->slot == SLOT_OUTER && !has_heap;
@@ -346,10 +439,13 @@ static void close_entry(struct parser *parser, int64_t duration_ns)
     }
 }
 
-/* Addresses come as "[0x…, 0x…)" and a syslog prefix has "[PID]". Neither nests. */
+/* Addresses come as "[0x…, 0x…)", a syslog prefix has "[PID]", and CMS's statistics have
+ * "[4 iterations, 2 waits, 900 cards)]". None of them nests. */
 static const char *skip_nameless_bracket(const char *bracket)
 {
     const char *stop = bracket + 1 + strcspn(bracket + 1, "[])");
+    if (starts_with(stop, ")]"))
+        stop++;
     return *stop == ']' ? stop + 1 : stop;
 }
 
@@ -363,6 +459,13 @@ static bool is_array_class(const char *bracket)
 
 static const char *read_opening(struct parser *parser, const char *bracket, bool *certain)
 {
+    char first = bracket[1];
+    if (((first == 'I' || first == 'F' || is_digit(first)) && !parser->entry.open &&
+         graal_read(parser, bracket)) ||
+        (first == ' ' && safepoints_read_row(parser, bracket))) {
+        *certain = true;
+        return parser->line + parser->line_length;
+    }
     const char *rest = read_entry_start(parser, bracket);
     if (rest) {
         *certain = true;
@@ -375,38 +478,54 @@ static const char *read_opening(struct parser *parser, const char *bracket, bool
     return bracket + 1;
 }
 
-/* A log that starts inside an entry has a pause that nothing can be made of. */
-static bool is_orphaned_end(const struct parser *parser)
+/* Text that a flag or another thread wrote inside an entry can leave a bracket open. Only the
+ * entry's own end has the times after it. */
+static bool ends_entry(const struct legacy_entry *entry, const char *bracket)
 {
-    if (parser->slots[SLOT_OUTER].used || parser->slots[SLOT_CYCLE].used)
-        return false;
-    return strstr(parser->line, " secs]") && strstr(parser->line, "K->") &&
-           !strstr(parser->line, "[GC concurrent-");
+    return !entry->depth || starts_with(bracket, "] [Times: ");
+}
+
+/* The end of an entry that is not open has a pause that nothing can be made of. */
+static bool is_orphaned_end(const char *text)
+{
+    const char *change = strstr(text, "K->");
+    return change && strstr(change, " secs]") && !strstr(text, "[GC concurrent-");
 }
 
 bool legacy_read(struct parser *parser)
 {
     struct legacy_entry *entry = &parser->entry;
     bool certain = entry->open;
-    const char *at = parser->line;
-    while ((at = !entry->open ? strchr(at, '[') : strpbrk(at, entry->depth ? "[]" : "[]("))) {
+    const char *at = parser->line, *outside = at; /* what follows the last entry that ended */
+    while ((at = !entry->open ? strchr(at, '[') : strpbrk(at, "[]("))) {
         int64_t duration_ns;
         if (*at == '[') {
             at = read_opening(parser, at, &certain);
+            outside = *at ? outside : at;
             continue;
         }
-        if (*at == '(')
-            read_heap(parser, at);
-        else if (entry->depth)
-            entry->depth--;
-        else if (read_seconds(parser->line, at, &duration_ns))
+        if (*at == '(') {
+            read_parenthesis(parser, at);
+        } else if (ends_entry(entry, at) && read_seconds(parser->line, at, &duration_ns)) {
             close_entry(parser, duration_ns);
+            outside = at;
+        } else if (entry->depth) {
+            entry->depth--;
+        }
         at++;
     }
-    if (is_orphaned_end(parser)) {
-        parser->facts.format = "legacy";
+    if (!entry->open && !parser->in_g1_details && strchr(outside, '>') &&
+        is_orphaned_end(outside)) {
+        if (!parser->facts.format)
+            parser->facts.format = "legacy";
         parser_not_understood(parser, "it ends an entry whose start is missing");
         return true;
     }
-    return certain || (parser->in_g1_details && strchr(parser->line, '['));
+    certain |= parser->in_g1_details && strchr(parser->line, '[');
+    /* Another thread can write this into any line. */
+    if (certain && parser->line_length > strlen(STOPPED_PREFIX) &&
+        starts_with(parser->line + parser->line_length - strlen("seconds"), "seconds") &&
+        (at = strstr(parser->line, STOPPED_PREFIX)))
+        safepoints_read_total(parser, at + strlen(STOPPED_PREFIX));
+    return certain;
 }

@@ -8,24 +8,33 @@ static double rounding_bytes(int64_t used_bytes)
     return (double)(used_bytes < 10LL << 30 ? 2 << 20 : 1 << 30);
 }
 
-static void end_stretch(struct parser *parser, struct gclog_time time, bool accounted,
+static void end_stretch(struct parser *parser, struct gc_time time, bool accounted,
                         double allocated_bytes, int64_t used_bytes)
 {
     struct meter *meter = &parser->meter;
     int64_t elapsed_ns;
-    if (accounted && meter->chained && gclog_time_between(meter->time, time, &elapsed_ns) &&
+    if (accounted && meter->chained && gc_time_between(meter->time, time, &elapsed_ns) &&
         elapsed_ns >= 0) {
         parser->facts.allocated_bytes += allocated_bytes;
         parser->facts.allocation_ns += (double)elapsed_ns;
+        parser_tell(parser, &(struct gc_sign){GC_ALLOCATION, time, .duration_ns = elapsed_ns,
+                                              .amount = allocated_bytes > 0 ? allocated_bytes : 0});
     }
     *meter = (struct meter){
         .chained = !meter->blind, .blind = meter->blind, .time = time, .used_bytes = used_bytes};
 }
 
-void meter_observe(struct parser *parser, struct gclog_time time, struct heap_change heap)
+void meter_observe(struct parser *parser, struct gc_time time, struct heap_change heap)
 {
-    if (heap.after_bytes == GCLOG_UNKNOWN) {
+    if (heap.after_bytes == GC_UNKNOWN) {
         parser->meter.chained = false;
+        return;
+    }
+    /* The stretch that a late line falls in was counted without what that line freed. */
+    int64_t elapsed_ns;
+    if (parser->meter.chained && gc_time_between(parser->meter.time, time, &elapsed_ns) &&
+        elapsed_ns < 0 && parser->highest_id != GC_UNKNOWN) {
+        parser->facts.allocated_bytes += (double)(heap.before_bytes - heap.after_bytes);
         return;
     }
     double growth = (double)(heap.before_bytes - parser->meter.used_bytes);
@@ -35,18 +44,18 @@ void meter_observe(struct parser *parser, struct gclog_time time, struct heap_ch
 
 void meter_add_reclaimed(struct parser *parser, int64_t bytes)
 {
-    if (bytes == GCLOG_UNKNOWN)
+    if (bytes == GC_UNKNOWN)
         return;
     parser->meter.reclaimed_bytes += (double)bytes;
     parser->meter.reclaimed_known = true;
 }
 
-void meter_observe_cycle(struct parser *parser, struct gclog_time time, int64_t used_bytes)
+void meter_observe_cycle(struct parser *parser, struct gc_time time, int64_t used_bytes)
 {
     struct meter *meter = &parser->meter;
-    end_stretch(parser, time, meter->reclaimed_known && used_bytes != GCLOG_UNKNOWN,
+    end_stretch(parser, time, meter->reclaimed_known && used_bytes != GC_UNKNOWN,
                 (double)(used_bytes - meter->used_bytes) + meter->reclaimed_bytes, used_bytes);
-    meter->chained &= used_bytes != GCLOG_UNKNOWN;
+    meter->chained &= used_bytes != GC_UNKNOWN;
 }
 
 void meter_set_blind(struct parser *parser, bool blind)

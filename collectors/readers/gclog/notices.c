@@ -20,16 +20,27 @@ static const struct {
 
 /* Under the bare gc tag, and with nothing that the facts need. */
 static const char *const known_asides[] = {
-    "Failed to allocate", "Heuristics ergonomically",
-    "Min heap equals",    "Out Of Memory",
-    "Periodic GC",        "Relocation Stall",
-    "Serial collector",   "Soft Max Heap Size",
-    "Uncommitted",        "Consider ",
-    "Concurrent ",        "Heap: ",
-    "Attempt heap",       "Clearing All",
-    "Allocated: ",        "Cannot finish degen",
-    "Capacity: ",         "Pacer for",
-    "Adaptive CSet",      "Free: ",
+    "Failed to allocate",
+    "Heuristics ergonomically",
+    "Min heap equals",
+    "Out Of Memory",
+    "Periodic GC",
+    "Relocation Stall",
+    "Serial collector",
+    "Soft Max Heap Size",
+    "Uncommitted",
+    "Consider ",
+    "Concurrent ",
+    "Heap: ",
+    "Attempt heap",
+    "Clearing All",
+    "Allocated: ",
+    "Cannot finish degen",
+    "Capacity: ",
+    "Pacer for",
+    "GC Overhead Limit",
+    "Adaptive CSet",
+    "Free: ",
 };
 
 static bool at_end(const char *at)
@@ -38,12 +49,18 @@ static bool at_end(const char *at)
     return !*at || strchr("\",;\t", *at);
 }
 
+static void tell_at(struct parser *parser, enum gc_sign_kind kind, const char *message)
+{
+    parser_tell(parser, &(struct gc_sign){kind, decorators_time(parser->line, message)});
+}
+
 static bool read_using(struct parser *parser, const char *rest)
 {
     for (size_t i = 0; i < COUNT_OF(gcs); i++) {
         const char *at = rest;
         if (scan_text(&at, gcs[i].announced) && at_end(at)) {
             parser_start_jvm(parser);
+            tell_at(parser, GC_RUNNING, rest - strlen("Using "));
             parser->facts.jvm.gc = gcs[i].gc;
             parser->facts.format = "unified";
             return true;
@@ -127,7 +144,7 @@ static bool read_heap_address(struct parser *parser, const char *at)
     if (!scan_text(&at, ", size: ") || !scan_decimal(&at, 1 << 20, &bytes) ||
         !starts_with(at, " MB"))
         return false;
-    if (parser->facts.jvm.heap_max_bytes == GCLOG_UNKNOWN)
+    if (parser->facts.jvm.heap_max_bytes == GC_UNKNOWN)
         parser->facts.jvm.heap_max_bytes = bytes;
     return true;
 }
@@ -159,13 +176,59 @@ static bool read_concurrent_workers(struct parser *parser, const char *at)
 static bool read_stall(struct parser *parser, const char *at)
 {
     int64_t duration_ns;
+    struct gc_time end = decorators_time(parser->line, at - strlen("Allocation Stall ("));
     at = strrchr(at, ')');
     if (!at || !scan_text(&at, ") ") || !scan_duration(&at, &duration_ns))
         return false;
     parser->facts.stalls++;
-    parser->facts.stall_ns += (double)duration_ns;
+    parser_tell(parser, &(struct gc_sign){GC_STALL, end, .duration_ns = duration_ns});
     if (duration_ns > parser->facts.worst_stall_ns)
         parser->facts.worst_stall_ns = duration_ns;
+    return true;
+}
+
+/* ZGC's "(THREAD)" */
+static bool read_exhaustion(struct parser *parser, const char *at)
+{
+    tell_at(parser, GC_OUT_OF_MEMORY, at - strlen("Out Of Memory ("));
+    return true;
+}
+
+/* From the program's own output. */
+static bool read_error(struct parser *parser, const char *at)
+{
+    char what[64];
+    span_copy((struct span){at, strcspn(at, "\"\\")}, what, sizeof what);
+    parser_tell(parser, &(struct gc_sign){GC_OUT_OF_MEMORY, parser->now, .name = what});
+    return true;
+}
+
+static bool read_full_code_cache(struct parser *parser, const char *at)
+{
+    parser_tell(parser, &(struct gc_sign){GC_CODE_CACHE_FULL, parser->now});
+    return true;
+}
+
+static bool read_marking_request(struct parser *parser, const char *at)
+{
+    details_read_humongous(parser, at);
+    return true;
+}
+
+/* The heap's last figures come as the JVM exits. */
+static bool read_heap_at_exit(struct parser *parser, const char *at)
+{
+    if (*at)
+        return false;
+    tell_at(parser, GC_RUNNING, at - strlen("Heap"));
+    return true;
+}
+
+static bool read_pause_without_id(struct parser *parser, const char *at)
+{
+    if (!starts_with(at, "Young (") && !starts_with(at, "Full ("))
+        return false;
+    parser_not_understood(parser, WHY_UNKNOWN_FORM);
     return true;
 }
 
@@ -217,7 +280,16 @@ static const struct {
     bool (*read)(struct parser *parser, const char *rest);
     bool conclusive; /* no program would print this, so even alone it makes a GC log */
 } notices[] = {
+    {STOPPED_PREFIX, safepoints_read_total, true},
+    {"Safepoint ", safepoints_read_named, true},
+    {"Entering safepoint region: ", safepoints_read_operation, true},
     {"Trigger", read_trigger, false},
+    {"Out Of Memory (", read_exhaustion, false},
+    {"OutOfMemoryError: ", read_error, false},
+    {"Compiler has been disabled", read_full_code_cache, false},
+    {"Request concurrent cycle initiation", read_marking_request, false},
+    {"Heap", read_heap_at_exit, false},
+    {"Pause ", read_pause_without_id, true},
     {"Allocation Stall (", read_stall, true},
     {"Using ", read_using, true},
     {"Version: ", read_version, false},
@@ -296,7 +368,7 @@ bool notices_read(struct parser *parser)
 
     /* Far enough for any container's prefix, and a bound on the work that one line can cause. */
     const char *last = line + (parser->line_length < 512 ? parser->line_length : 512);
-    for (const char *at = line; at < last; at++) {
+    for (const char *at = message ? message : line; at < last; at++) {
         if (*at < 'A' || *at > 'Z' || !is_letter(at[1]) || (at > line && is_letter(at[-1])))
             continue;
         if (starts_with(at, "Soft Max "))

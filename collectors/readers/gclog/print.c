@@ -3,6 +3,7 @@
 
 #include "base/pauses.h"
 #include "base/units.h"
+#include "collectors/readers/diagnosis/diagnosis.h"
 #include "collectors/readers/gclog/summary.h"
 
 static const char *text_at(const json_t *object, const char *key)
@@ -82,11 +83,6 @@ static void print_asides(const json_t *report, FILE *out)
     const char *why = text_at(json_object_get(report, "unavailable"), "pauses");
     if (why)
         fprintf(out, "\nPauses: unavailable, because %s\n", why);
-    const json_t *stalls = json_object_get(report, "allocation_stalls");
-    if (json_is_object(stalls))
-        fprintf(out, "Allocation stalls: %.0f, total %s, worst %s\n", number_at(stalls, "count"),
-                units_seconds(number_at(stalls, "seconds")).text,
-                units_seconds(number_at(stalls, "worst_seconds")).text);
     const char *cause, *separator = "Cancellations: ";
     json_t *count, *cancellations = json_object_get(report, "cancellations");
     json_object_foreach (cancellations, cause, count) {
@@ -115,13 +111,28 @@ static void print_losses(const json_t *report, FILE *out)
         fprintf(out, "Warning: %s\n", json_string_value(warning));
 }
 
-void gclog_summary_print(const json_t *report, FILE *out)
+static void print_jvm_summary(const json_t *report, FILE *out)
 {
+    diagnosis_print_findings(report, out);
     print_jvm(report, out);
     print_period(report, out);
     print_allocation(report, out);
+    diagnosis_print_figures(report, out);
     fputc('\n', out);
     pauses_print(report, out);
     print_asides(report, out);
     print_losses(report, out);
+}
+
+void gclog_summary_print(const json_t *report, FILE *out)
+{
+    const json_t *jvms = json_object_get(report, "jvms"), *jvm;
+    if (!jvms)
+        print_jvm_summary(report, out);
+    size_t index;
+    json_array_foreach (jvms, index, jvm) {
+        fprintf(out, "%sJVM %zu of %zu: %s\n\n", index ? "\n" : "", index + 1,
+                json_array_size(jvms), text_at(jvm, "name") ? text_at(jvm, "name") : "(no name)");
+        print_jvm_summary(jvm, out);
+    }
 }

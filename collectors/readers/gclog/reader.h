@@ -1,4 +1,4 @@
-/* Reads one GC log, of JDK 8's format or unified logging, as its bytes arrive. Bytes may be cut
+/* Reads one JVM's GC log as its bytes arrive. Bytes may be cut
  * anywhere, so the same reader serves a file, a pipe and a log that is still growing. Nothing that
  * a log holds is an error: what cannot be read is counted in the facts. */
 #pragma once
@@ -13,7 +13,7 @@
  * and a pause can end after the one inside it. A longer run of absent ids is a loss. */
 #define GCLOG_HARMLESS_SKIP 2
 
-/* Either function may be NULL. What they are given lasts only for the call. */
+/* Any function may be NULL. What they are given lasts only for the call. */
 struct gclog_listener {
     /* In the order in which collections end. A Shenandoah cycle ends when the next one starts. */
     void (*collection)(void *context, const struct gclog_collection *collection);
@@ -22,12 +22,15 @@ struct gclog_listener {
     void (*cause)(void *context, const char *cause, bool cancellation,
                   const struct gclog_quote *line);
     void *context;
+    void (*sign)(void *context, const struct gc_sign *sign);
+    const char *file; /* its name, for quotes */
 };
 
-/* What the log reveals of the JVM's settings: NULL, "" or GCLOG_UNKNOWN where it does not. */
+/* What the log reveals of the JVM's settings: NULL, "" or GC_UNKNOWN where it does not. */
 struct gclog_jvm {
     char jdk[64];
-    const char *gc;    /* static: serial, parallel, cms, g1, z, shenandoah or epsilon */
+    const char *gc;    /* static: serial, parallel, cms, g1, z, shenandoah, epsilon, openj9 or
+                          native-image */
     bool generational; /* the generational mode of z or shenandoah */
     char flags[8192];  /* JDK 8's "CommandLine flags", in whole words */
     int64_t heap_initial_bytes, heap_max_bytes, region_bytes;
@@ -35,25 +38,26 @@ struct gclog_jvm {
 };
 
 #define GCLOG_UNKNOWN_JVM                                                                          \
-    ((struct gclog_jvm){.heap_initial_bytes = GCLOG_UNKNOWN,                                       \
-                        .heap_max_bytes = GCLOG_UNKNOWN,                                           \
-                        .region_bytes = GCLOG_UNKNOWN,                                             \
-                        .cpus = GCLOG_UNKNOWN,                                                     \
-                        .parallel_workers = GCLOG_UNKNOWN,                                         \
-                        .concurrent_workers = GCLOG_UNKNOWN})
+    ((struct gclog_jvm){.heap_initial_bytes = GC_UNKNOWN,                                          \
+                        .heap_max_bytes = GC_UNKNOWN,                                              \
+                        .region_bytes = GC_UNKNOWN,                                                \
+                        .cpus = GC_UNKNOWN,                                                        \
+                        .parallel_workers = GC_UNKNOWN,                                            \
+                        .concurrent_workers = GC_UNKNOWN})
 
 /* What a file's last lines say of a collection that only the next file of a rotated set shows. */
 struct gclog_leftover {
     bool present;
     int64_t id;
-    struct gclog_time time;
+    struct gc_time time;
     char cause[PAUSES_CAUSE_BYTES]; /* from Shenandoah's Trigger line */
     struct gclog_quote line;
     int64_t enclosed_ns; /* of a full collection inside that one's pause */
 };
 
 struct gclog_facts {
-    const char *format; /* static: "legacy" or "unified"; NULL before the first GC line */
+    const char *
+        format; /* static: legacy, unified, native-image or openj9; NULL before the first GC line */
     struct gclog_jvm jvm;
     int64_t gc_lines, lines_not_understood, lines_too_long;
     struct gclog_quote first_not_understood;
@@ -65,7 +69,7 @@ struct gclog_facts {
     int64_t restarts;               /* how often another JVM's log follows in the same file */
     bool pauses_unlogged;           /* ZGC without the gc+phases tags */
     int64_t stalls, worst_stall_ns; /* ZGC's threads waiting for memory */
-    double stall_ns;
+    int64_t stops;                  /* safepoints */
     /* Over the stretches between collections in which the log accounts for all that was freed. */
     double allocated_bytes, allocation_ns;
     struct gclog_leftover leftover;

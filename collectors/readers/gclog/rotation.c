@@ -36,7 +36,7 @@ static int compare_numbers(int64_t a, int64_t b)
 }
 
 /* The date decides, since a set may hold several runs of a JVM. */
-static int compare_times(struct gclog_time a, struct gclog_time b)
+static int compare_times(struct gc_time a, struct gc_time b)
 {
     int order = compare_numbers(a.epoch_ns, b.epoch_ns);
     return order ? order : compare_numbers(a.uptime_ns, b.uptime_ns);
@@ -76,7 +76,7 @@ static void apply_leftover(struct rotation *rotation, const struct gclog_leftove
         if (leftover->cause[0]) {
             take_cause(next, leftover->cause, &leftover->line);
             next->began = true;
-        } else if (next->kind == GCLOG_YOUNG && next->pause_count == 1 &&
+        } else if (next->kind == GC_YOUNG && next->pause_count == 1 &&
                    next->pauses[0].duration_ns >= leftover->enclosed_ns) {
             next->pauses[0].duration_ns -= leftover->enclosed_ns;
         }
@@ -88,9 +88,10 @@ static void settle_cause(const struct rotation_part *before, struct rotation_par
 {
     struct gclog_collection *collection = &part->collection;
     int64_t id_before = before->collection.id;
-    bool follows = id_before != GCLOG_UNKNOWN && id_before < collection->id &&
+    bool follows = id_before != GC_UNKNOWN && id_before < collection->id &&
                    collection->id - id_before <= 1 + GCLOG_HARMLESS_SKIP;
-    if (collection->awaits_trigger && follows && before->file_index != part->file_index &&
+    if (collection->awaits_trigger && follows &&
+        (before->file_index != part->file_index || before->collection.piece != collection->piece) &&
         !collection->cause[0]) {
         memcpy(collection->cause, SHENANDOAH_OWN_CAUSE, sizeof SHENANDOAH_OWN_CAUSE);
         collection->began = true;
@@ -101,7 +102,7 @@ static bool belong_together(const struct rotation_part *first, const struct rota
 {
     const struct gclog_collection *a = &first->collection, *b = &second->collection;
     return a->at_file_end && b->at_file_start && a->id == b->id && a->kind == b->kind &&
-           first->file_index != second->file_index &&
+           (first->file_index != second->file_index || a->piece != b->piece) &&
            a->pause_count + b->pause_count <= GCLOG_PAUSE_LIMIT;
 }
 
@@ -111,14 +112,16 @@ static void join(const struct gclog_collection *earlier, struct gclog_collection
     take_cause(later, earlier->cause, &earlier->line);
     if (!later->cause[0])
         later->line = earlier->line;
-    if (later->kind >= GCLOG_CONCURRENT)
+    if (later->kind >= GC_CONCURRENT)
         later->start = earlier->start;
-    if (earlier->heap_before_bytes != GCLOG_UNKNOWN)
+    if (earlier->heap_before_bytes != GC_UNKNOWN)
         later->heap_before_bytes = earlier->heap_before_bytes;
-    if (later->heap_after_bytes == GCLOG_UNKNOWN) {
+    if (later->heap_after_bytes == GC_UNKNOWN) {
         later->heap_after_bytes = earlier->heap_after_bytes;
         later->heap_capacity_bytes = earlier->heap_capacity_bytes;
     }
+    later->failures |= earlier->failures;
+    later->frees_concurrently |= earlier->frees_concurrently;
     later->began |= earlier->began;
     later->ended |= earlier->ended;
     memmove(later->pauses + earlier->pause_count, later->pauses,

@@ -103,7 +103,7 @@ static bool scan_capacity(const char **at, int64_t *bytes)
 {
     const char *next = *at;
     int64_t percent;
-    *bytes = GCLOG_UNKNOWN;
+    *bytes = GC_UNKNOWN;
     if (!scan_text(&next, "(") ||
         !(scan_size(&next, bytes) || (scan_integer(&next, &percent) && scan_text(&next, "%"))) ||
         !scan_text(&next, ")"))
@@ -121,7 +121,7 @@ bool scan_heap_change(const char **at, struct heap_change *heap)
     if (*next == '(')
         scan_capacity(&next, &read.capacity_bytes);
     if (!scan_text(&next, "->") || !scan_size(&next, &read.after_bytes) ||
-        !scan_capacity(&next, &read.capacity_bytes))
+        !(scan_capacity(&next, &read.capacity_bytes) || *next == ' ' || *next == ','))
         return false;
     *at = next;
     *heap = read;

@@ -27,7 +27,7 @@ struct heap_change {
     int64_t before_bytes, after_bytes, capacity_bytes;
 };
 
-#define NO_HEAP_CHANGE ((struct heap_change){GCLOG_UNKNOWN, GCLOG_UNKNOWN, GCLOG_UNKNOWN})
+#define NO_HEAP_CHANGE ((struct heap_change){GC_UNKNOWN, GC_UNKNOWN, GC_UNKNOWN})
 #define SPAN(literal)                                                                              \
     {                                                                                              \
         literal, sizeof(literal) - 1                                                               \
@@ -86,7 +86,8 @@ bool scan_decimal(const char **at, int64_t unit, int64_t *value);
 bool scan_size(const char **at, int64_t *bytes);
 /* 1.5ms, 1.5 ms, 0.076s */
 bool scan_duration(const char **at, int64_t *ns);
-/* 24M->11M(256M), 17.2M(256.0M)->3.7M(13.0M), 104M(10%)->88M(9%) */
+/* 24M->11M(256M), 17.2M(256.0M)->3.7M(13.0M), 104M(10%)->88M(9%), or 32.00M->6.50M before a space
+ */
 bool scan_heap_change(const char **at, struct heap_change *heap);
 /* 2016-10-12T09:50:19.025+0200 */
 bool scan_date(const char **at, int64_t *epoch_ns);

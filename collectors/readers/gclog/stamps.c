@@ -48,10 +48,10 @@ static const char *read_id(const char *line, const char *end, int64_t *id)
     return start > line && start[-1] == '#' && scan_integer(&at, id) ? start - 1 : NULL;
 }
 
-struct gclog_time stamps_read(const char *line, const char *bracket, int64_t *id)
+struct gc_time stamps_read(const char *line, const char *bracket, int64_t *id)
 {
-    struct gclog_time time = GCLOG_NO_TIME;
-    *id = GCLOG_UNKNOWN;
+    struct gc_time time = GC_NO_TIME;
+    *id = GC_UNKNOWN;
     const char *at = bracket;
     for (int i = 0; i < STAMP_LIMIT && at && at - line >= 2 && starts_with(at - 2, ": "); i++) {
         const char *end = at - 2;
@@ -65,7 +65,7 @@ struct gclog_time stamps_read(const char *line, const char *bracket, int64_t *id
         else if (end > line && end[-1] == ' ')
             at = end;
         /* The date is the JVM's first stamp. Anything before it is a container's. */
-        if (time.epoch_ns != GCLOG_UNKNOWN)
+        if (time.epoch_ns != GC_UNKNOWN)
             break;
     }
     return time;

@@ -3,5 +3,5 @@
 
 #include "collectors/readers/gclog/collection.h"
 
-/* Reads backwards from the bracket. What is absent or garbled is GCLOG_UNKNOWN. */
-struct gclog_time stamps_read(const char *line, const char *bracket, int64_t *id);
+/* Reads backwards from the bracket. What is absent or garbled is GC_UNKNOWN. */
+struct gc_time stamps_read(const char *line, const char *bracket, int64_t *id);

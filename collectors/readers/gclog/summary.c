@@ -1,26 +1,39 @@
 #include "collectors/readers/gclog/summary.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/document.h"
 #include "base/memory.h"
 #include "base/units.h"
+#include "base/words.h"
 #include "collectors/readers/gclog/rotation.h"
+#include "collectors/readers/gclog/stream.h"
 #include "collectors/readers/gclog/warnings.h"
 
-#define RECOGNISE_STEP_BYTES 4096
-
-struct gclog_summary {
-    FILE *stream;
+/* The files of one JVM. */
+struct log {
+    struct gclog_summary *summary;
+    char *name;
     struct pauses *pauses, *cancellations;
+    struct diagnosis *diagnosis;
     struct rotation rotation;
     size_t files;
     struct gclog_facts facts; /* of all files: counts are summed, and the first setting stays */
     json_t *first_not_understood;
     struct warnings *warnings;
-    const char *name; /* of the file being read */
     int64_t incomplete, largest_capacity_bytes;
-    struct gclog_time first, last;
+    struct gc_time first, last;
+};
+
+struct gclog_summary {
+    FILE *stream;
+    bool with_timeline;
+    struct words files;
+    const char *file; /* the one being read */
+    struct log *logs[GCLOG_JVM_LIMIT];
+    size_t log_count;
 };
 
 bool gclog_recognises(const unsigned char *head, size_t size)
@@ -28,34 +41,45 @@ bool gclog_recognises(const unsigned char *head, size_t size)
     /* The hole that logrotate's copytruncate leaves can be longer than the peek. */
     if (size == INPUT_PEEK_BYTES && head[0] == 0 && memcmp(head, head + 1, size - 1) == 0)
         return true;
-    struct gclog_reader *reader = gclog_reader_create((struct gclog_listener){0});
-    const struct gclog_facts *facts = gclog_reader_facts(reader);
-    for (size_t done = 0; done < size && !facts->gc_lines; done += RECOGNISE_STEP_BYTES)
-        gclog_reader_feed(reader, head + done,
-                          size - done < RECOGNISE_STEP_BYTES ? size - done : RECOGNISE_STEP_BYTES);
-    gclog_reader_finish(reader);
-    bool recognised = facts->gc_lines > 0;
-    gclog_reader_destroy(reader);
-    return recognised;
+    return gclog_stream_has_lines(head, size);
 }
 
 struct gclog_summary *gclog_summary_create(FILE *stream)
 {
     struct gclog_summary *summary = memory_new(1, sizeof *summary);
     summary->stream = stream;
-    summary->pauses = pauses_create();
-    summary->cancellations = pauses_create();
-    summary->facts.jvm = GCLOG_UNKNOWN_JVM;
-    summary->first_not_understood = json_null();
-    summary->warnings = warnings_create();
-    summary->largest_capacity_bytes = GCLOG_UNKNOWN;
-    summary->first = summary->last = GCLOG_NO_TIME;
     return summary;
+}
+
+void gclog_summary_keep_timeline(struct gclog_summary *summary)
+{
+    summary->with_timeline = true;
+}
+
+/* Past the limit, the last one takes all further names. */
+static struct log *log_named(struct gclog_summary *summary, const char *name)
+{
+    for (size_t i = 0; i < summary->log_count; i++) {
+        if (strcmp(summary->logs[i]->name, name) == 0 || i == GCLOG_JVM_LIMIT - 1)
+            return summary->logs[i];
+    }
+    struct log *log = summary->logs[summary->log_count++] = memory_new(1, sizeof *log);
+    log->summary = summary;
+    log->name = text_copy(name);
+    log->pauses = pauses_create();
+    log->cancellations = pauses_create();
+    log->diagnosis = diagnosis_create();
+    log->facts.jvm = GCLOG_UNKNOWN_JVM;
+    log->first_not_understood = json_null();
+    log->warnings = warnings_create();
+    log->largest_capacity_bytes = GC_UNKNOWN;
+    log->first = log->last = GC_NO_TIME;
+    return log;
 }
 
 static void keep_least(int64_t *least, int64_t value)
 {
-    if (value != GCLOG_UNKNOWN && (*least == GCLOG_UNKNOWN || value < *least))
+    if (value != GC_UNKNOWN && (*least == GC_UNKNOWN || value < *least))
         *least = value;
 }
 
@@ -65,22 +89,45 @@ static void keep_most(int64_t *most, int64_t value)
         *most = value;
 }
 
+static void diagnose(struct log *log, const struct gclog_collection *collection)
+{
+    diagnosis_add_collection(
+        log->diagnosis,
+        &(struct gc_collection){
+            .kind = collection->kind,
+            .failures = collection->failures,
+            .frees_concurrently = collection->frees_concurrently,
+            .cause = collection->cause,
+            .line = {collection->line.file, collection->line.text, collection->line.number},
+            .start = collection->start,
+            .end = collection->end,
+            .heap_before_bytes = collection->heap_before_bytes,
+            .heap_after_bytes = collection->heap_after_bytes,
+            .heap_capacity_bytes = collection->heap_capacity_bytes,
+            .spaces = &collection->spaces,
+            .pauses = collection->pauses,
+            .pause_count = collection->pause_count});
+}
+
 static void count_collection(void *context, const struct gclog_collection *collection)
 {
-    struct gclog_summary *summary = context;
-    pauses_add_collection(summary->pauses, collection->cause);
+    struct log *log = context;
+    pauses_add_collection(log->pauses, collection->cause);
     for (size_t i = 0; i < collection->pause_count; i++)
-        pauses_add_pause(summary->pauses, collection->cause, collection->pauses[i].duration_ns);
-    summary->incomplete += !collection->began || !collection->ended;
-    keep_most(&summary->largest_capacity_bytes, collection->heap_capacity_bytes);
-    keep_least(&summary->first.uptime_ns, collection->start.uptime_ns);
-    keep_least(&summary->first.epoch_ns, collection->start.epoch_ns);
-    keep_most(&summary->last.uptime_ns, collection->end.uptime_ns);
-    keep_most(&summary->last.epoch_ns, collection->end.epoch_ns);
-    if (summary->stream) {
+        pauses_add_pause(log->pauses, collection->cause, collection->pauses[i].duration_ns);
+    log->incomplete += !collection->began || !collection->ended;
+    keep_most(&log->largest_capacity_bytes, collection->heap_capacity_bytes);
+    keep_least(&log->first.uptime_ns, collection->start.uptime_ns);
+    keep_least(&log->first.epoch_ns, collection->start.epoch_ns);
+    keep_most(&log->last.uptime_ns, collection->end.uptime_ns);
+    keep_most(&log->last.epoch_ns, collection->end.epoch_ns);
+    diagnose(log, collection);
+    if (log->summary->stream) {
         json_t *object = gclog_collection_json(collection);
+        if (log->name[0])
+            json_object_set_new(object, "jvm", gc_text_json(log->name));
         char *line = json_dumps(object, JSON_COMPACT | JSON_REAL_PRECISION(15));
-        fprintf(summary->stream, "%s\n", line);
+        fprintf(log->summary->stream, "%s\n", line);
         free(line);
         json_decref(object);
     }
@@ -88,29 +135,35 @@ static void count_collection(void *context, const struct gclog_collection *colle
 
 static void take_collection(void *context, const struct gclog_collection *collection)
 {
-    struct gclog_summary *summary = context;
-    warnings_see_collection(summary->warnings, summary->name, collection);
-    if (!rotation_hold(&summary->rotation, collection, summary->files))
-        count_collection(summary, collection);
+    struct log *log = context;
+    warnings_see_collection(log->warnings, log->summary->file, collection);
+    if (!rotation_hold(&log->rotation, collection, log->files))
+        count_collection(log, collection);
 }
 
 static void take_cause(void *context, const char *cause, bool cancellation,
                        const struct gclog_quote *line)
 {
-    struct gclog_summary *summary = context;
+    struct log *log = context;
     if (cancellation)
-        pauses_add_collection(summary->cancellations, cause);
+        pauses_add_collection(log->cancellations, cause);
+}
+
+static void take_sign(void *context, const struct gc_sign *sign)
+{
+    struct log *log = context;
+    diagnosis_add_sign(log->diagnosis, sign);
 }
 
 static void keep_first(int64_t *kept, int64_t value)
 {
-    if (*kept == GCLOG_UNKNOWN)
+    if (*kept == GC_UNKNOWN)
         *kept = value;
 }
 
-static void add_jvm(struct gclog_summary *summary, const struct gclog_jvm *jvm)
+static void add_jvm(struct log *log, const struct gclog_jvm *jvm)
 {
-    struct gclog_jvm *all = &summary->facts.jvm;
+    struct gclog_jvm *all = &log->facts.jvm;
     if (!all->jdk[0])
         memcpy(all->jdk, jvm->jdk, sizeof all->jdk);
     if (!all->flags[0])
@@ -126,38 +179,46 @@ static void add_jvm(struct gclog_summary *summary, const struct gclog_jvm *jvm)
     keep_first(&all->concurrent_workers, jvm->concurrent_workers);
 }
 
-static void add_facts(struct gclog_summary *summary, const struct gclog_facts *facts)
+static void add_facts(struct log *log, const struct gclog_facts *facts)
 {
-    struct gclog_facts *all = &summary->facts;
-    add_jvm(summary, &facts->jvm);
+    struct gclog_facts *all = &log->facts;
+    add_jvm(log, &facts->jvm);
     if (!all->format)
         all->format = facts->format;
     if (facts->lines_not_understood && !all->lines_not_understood)
-        summary->first_not_understood = json_pack(
-            "{s:o, s:I, s:s, s:o}", "file", gclog_text_json(summary->name), "line_number",
+        log->first_not_understood = json_pack(
+            "{s:o, s:I, s:s, s:o}", "file", gc_text_json(log->summary->file), "line_number",
             (json_int_t)facts->first_not_understood.number, "reason", facts->why_not_understood,
-            "line", gclog_text_json(facts->first_not_understood.text));
+            "line", gc_text_json(facts->first_not_understood.text));
     all->gc_lines += facts->gc_lines;
     all->lines_not_understood += facts->lines_not_understood;
     all->pauses_unlogged |= facts->pauses_unlogged;
-    all->stalls += facts->stalls;
-    all->stall_ns += facts->stall_ns;
-    keep_most(&all->worst_stall_ns, facts->worst_stall_ns);
+    all->stops += facts->stops;
     all->allocated_bytes += facts->allocated_bytes;
     all->allocation_ns += facts->allocation_ns;
 }
 
+static struct gclog_listener begin_file(void *context, const char *jvm_name)
+{
+    struct gclog_summary *summary = context;
+    return (struct gclog_listener){take_collection, take_cause, log_named(summary, jvm_name),
+                                   take_sign, summary->file};
+}
+
+static void end_file(void *context, const struct gclog_facts *facts)
+{
+    struct log *log = context;
+    warnings_see_file(log->warnings, log->summary->file, facts, &log->facts.jvm);
+    add_facts(log, facts);
+    rotation_add_leftover(&log->rotation, &facts->leftover);
+    log->files++;
+}
+
 bool gclog_summary_add(struct gclog_summary *summary, struct input *input, struct error *err)
 {
-    summary->name = input_name(input);
-    struct gclog_facts facts;
-    bool readable = gclog_read(input, (struct gclog_listener){take_collection, take_cause, summary},
-                               &facts, err);
-    warnings_see_file(summary->warnings, summary->name, &facts, &summary->facts.jvm);
-    add_facts(summary, &facts);
-    rotation_add_leftover(&summary->rotation, &facts.leftover);
-    summary->files++;
-    return readable;
+    words_add(&summary->files, input_name(input));
+    summary->file = summary->files.items[summary->files.count - 1];
+    return gclog_read_stream(input, (struct gclog_audience){begin_file, end_file, summary}, err);
 }
 
 static void put(json_t *object, const char *key, json_t *value)
@@ -165,39 +226,39 @@ static void put(json_t *object, const char *key, json_t *value)
     json_object_set_new(object, key, value);
 }
 
-static void put_jvm(const struct gclog_summary *summary, json_t *report)
+static void put_jvm(const struct log *log, json_t *report)
 {
-    const struct gclog_jvm *jvm = &summary->facts.jvm;
-    put(report, "jdk", gclog_text_json(jvm->jdk));
-    put(report, "gc", gclog_text_json(jvm->gc));
+    const struct gclog_jvm *jvm = &log->facts.jvm;
+    put(report, "jdk", gc_text_json(jvm->jdk));
+    put(report, "gc", gc_text_json(jvm->gc));
     json_t *settings = json_object();
     put(settings, "generational_mode", json_boolean(jvm->generational));
-    put(settings, "heap_initial_bytes", gclog_number_json(jvm->heap_initial_bytes));
-    put(settings, "heap_max_bytes", gclog_number_json(jvm->heap_max_bytes));
-    put(settings, "heap_largest_seen_bytes", gclog_number_json(summary->largest_capacity_bytes));
-    put(settings, "region_bytes", gclog_number_json(jvm->region_bytes));
-    put(settings, "cpus", gclog_number_json(jvm->cpus));
-    put(settings, "parallel_workers", gclog_number_json(jvm->parallel_workers));
-    put(settings, "concurrent_workers", gclog_number_json(jvm->concurrent_workers));
-    put(settings, "flags", gclog_text_json(jvm->flags));
+    put(settings, "heap_initial_bytes", gc_number_json(jvm->heap_initial_bytes));
+    put(settings, "heap_max_bytes", gc_number_json(jvm->heap_max_bytes));
+    put(settings, "heap_largest_seen_bytes", gc_number_json(log->largest_capacity_bytes));
+    put(settings, "region_bytes", gc_number_json(jvm->region_bytes));
+    put(settings, "cpus", gc_number_json(jvm->cpus));
+    put(settings, "parallel_workers", gc_number_json(jvm->parallel_workers));
+    put(settings, "concurrent_workers", gc_number_json(jvm->concurrent_workers));
+    put(settings, "flags", gc_text_json(jvm->flags));
     put(report, "jvm", settings);
 }
 
-static void put_period(const struct gclog_summary *summary, json_t *report)
+static void put_period(const struct log *log, json_t *report)
 {
-    int64_t span_ns = GCLOG_UNKNOWN;
+    int64_t span_ns = GC_UNKNOWN;
     /* Dates come first here, because uptime starts over with each run. */
-    if (summary->first.epoch_ns != GCLOG_UNKNOWN && summary->last.epoch_ns != GCLOG_UNKNOWN)
-        span_ns = summary->last.epoch_ns - summary->first.epoch_ns;
+    if (log->first.epoch_ns != GC_UNKNOWN && log->last.epoch_ns != GC_UNKNOWN)
+        span_ns = log->last.epoch_ns - log->first.epoch_ns;
     else
-        gclog_time_between(summary->first, summary->last, &span_ns);
-    put(report, "start", gclog_date_json(summary->first.epoch_ns));
-    put(report, "seconds", gclog_seconds_json(span_ns < 0 ? GCLOG_UNKNOWN : span_ns));
+        gc_time_between(log->first, log->last, &span_ns);
+    put(report, "start", gc_date_json(log->first.epoch_ns));
+    put(report, "seconds", gc_seconds_json(span_ns < 0 ? GC_UNKNOWN : span_ns));
 }
 
-static const char *why_no_allocation(const struct gclog_summary *summary, const json_t *report)
+static const char *why_no_allocation(const struct log *log, const json_t *report)
 {
-    const char *gc = summary->facts.jvm.gc;
+    const char *gc = log->facts.jvm.gc;
     if (json_integer_value(json_object_get(report, "collections")) < 2)
         return "it takes at least two collections";
     if (json_is_null(json_object_get(report, "seconds")))
@@ -207,12 +268,12 @@ static const char *why_no_allocation(const struct gclog_summary *summary, const 
     return "no two collections in a row give the heap's use and differ in time";
 }
 
-static void put_allocation(const struct gclog_summary *summary, json_t *report, json_t *unavailable)
+static void put_allocation(const struct log *log, json_t *report, json_t *unavailable)
 {
-    const struct gclog_facts *facts = &summary->facts;
+    const struct gclog_facts *facts = &log->facts;
     if (facts->allocation_ns <= 0) {
         put(report, "allocation", json_null());
-        put(unavailable, "allocation", json_string(why_no_allocation(summary, report)));
+        put(unavailable, "allocation", json_string(why_no_allocation(log, report)));
         return;
     }
     double bytes = facts->allocated_bytes > 0 ? facts->allocated_bytes : 0;
@@ -229,59 +290,162 @@ static void erase_pauses(json_t *row)
     put(row, "worst_pause_seconds", json_null());
 }
 
-static void put_pauses(const struct gclog_summary *summary, json_t *report, json_t *unavailable)
+static void put_pauses(const struct log *log, json_t *report, json_t *unavailable)
 {
-    pauses_put_report(summary->pauses, report);
-    if (json_integer_value(json_object_get(report, "pauses")) ||
-        !json_integer_value(json_object_get(report, "collections")))
+    pauses_put_report(log->pauses, report);
+    bool collects = json_integer_value(json_object_get(report, "collections"));
+    if (json_integer_value(json_object_get(report, "pauses")) || !(collects || log->facts.stops))
         return;
     size_t index;
     json_t *row;
     json_array_foreach (json_object_get(report, "cause_details"), index, row)
         erase_pauses(row);
     erase_pauses(report);
-    const char *gc = summary->facts.jvm.gc;
+    const char *gc = log->facts.jvm.gc;
     put(unavailable, "pauses",
-        json_string(gc && strcmp(gc, "z") == 0
-                        ? "ZGC logs them only under the gc+phases tags; log with -Xlog:gc*"
-                        : "the log holds the end of none"));
+        json_string(
+            !collects
+                ? "the log has safepoints, but no collection; add gc* to -Xlog if it lacks that"
+            : gc && strcmp(gc, "z") == 0
+                ? "ZGC logs them only under the gc+phases tags; log with -Xlog:gc*"
+                : "the log holds the end of none"));
 }
 
-static void put_asides(const struct gclog_summary *summary, json_t *report)
+static void put_diagnosis(struct log *log, json_t *report)
 {
-    const struct gclog_facts *facts = &summary->facts;
-    json_t *cancelled = json_object();
-    pauses_put_totals(summary->cancellations, cancelled);
+    struct diagnosis_source source = {.with_timeline = log->summary->with_timeline};
+    source.gap = warnings_gap(log->warnings, &source.mixes_runs);
+    /* A log that was copied while it grew can be cut at both ends. */
+    char *unread = text_format("%lld GC lines were not understood",
+                               (long long)log->facts.lines_not_understood);
+    double lines = (double)log->facts.lines_not_understood;
+    if (!source.gap && lines > 2 && lines >= 0.05 * document_get_number(report, "collections"))
+        source.gap = unread;
+    diagnosis_finish(log->diagnosis, &source, report);
+    free(unread);
+}
+
+/* Frees it, and adds its pauses to `all` unless that is NULL. */
+static json_t *finish_log(struct log *log, struct pauses *all)
+{
+    rotation_release(&log->rotation, (struct gclog_listener){count_collection, NULL, log});
+    if (all)
+        pauses_merge(all, log->pauses);
+    json_t *report = json_pack("{s:s, s:o, s:o}", "kind", "gclog", "log_format",
+                               gc_text_json(log->facts.format), "name", gc_text_json(log->name));
+    json_t *unavailable = json_object(), *cancelled = json_object();
+    put_jvm(log, report);
+    put_period(log, report);
+    put(report, "events", json_object());
+    put_pauses(log, report, unavailable);
+    put_allocation(log, report, unavailable);
+    pauses_put_totals(log->cancellations, cancelled);
     json_object_set(report, "cancellations", json_object_get(cancelled, "causes"));
+    put(report, "incomplete_collections", json_integer(log->incomplete));
+    put(report, "gc_lines", json_integer(log->facts.gc_lines));
+    put(report, "lines_not_understood", json_integer(log->facts.lines_not_understood));
+    put(report, "first_line_not_understood", log->first_not_understood);
+    put(report, "unavailable", unavailable);
+    put_diagnosis(log, report);
+    put(report, "warnings", warnings_finish(log->warnings));
+
     json_decref(cancelled);
-    put(report, "allocation_stalls",
-        !facts->stalls ? json_null()
-                       : json_pack("{s:I, s:f, s:o}", "count", (json_int_t)facts->stalls, "seconds",
-                                   facts->stall_ns / NS_PER_SECOND, "worst_seconds",
-                                   gclog_seconds_json(facts->worst_stall_ns)));
+    pauses_destroy(log->cancellations);
+    pauses_destroy(log->pauses);
+    free(log->name);
+    free(log);
+    return report;
+}
+
+/* Null unless all of them agree. */
+static json_t *shared_value(const json_t *jvms, const char *key)
+{
+    json_t *value = json_object_get(json_array_get(jvms, 0), key);
+    for (size_t i = 1; i < json_array_size(jvms); i++) {
+        if (!json_equal(value, json_object_get(json_array_get(jvms, i), key)))
+            return json_null();
+    }
+    return json_incref(value);
+}
+
+/* Takes both. */
+static json_t *combine(json_t *jvms, struct pauses *pauses)
+{
+    static const char *const shared[] = {"kind", "log_format", "jdk", "gc", "jvm", "events"};
+    static const char *const summed[] = {"incomplete_collections", "gc_lines",
+                                         "lines_not_understood"};
+    json_t *report = json_pack("{s:n, s:n, s:n, s:n, s:n, s:{}, s:{s:s}, s:[]}", "start", "seconds",
+                               "allocation", "allocation_stalls", "first_line_not_understood",
+                               "cancellations", "unavailable", "allocation",
+                               "there are several JVMs, and each has its own", "warnings");
+    for (size_t i = 0; i < COUNT_OF(shared); i++)
+        put(report, shared[i], shared_value(jvms, shared[i]));
+    pauses_put_report(pauses, report);
+    pauses_destroy(pauses);
+    size_t index;
+    json_t *jvm;
+    json_array_foreach (jvms, index, jvm) {
+        for (size_t i = 0; i < COUNT_OF(summed); i++)
+            put(report, summed[i],
+                json_integer(json_integer_value(json_object_get(report, summed[i])) +
+                             json_integer_value(json_object_get(jvm, summed[i]))));
+        if (json_is_null(json_object_get(report, "first_line_not_understood")))
+            json_object_set(report, "first_line_not_understood",
+                            json_object_get(jvm, "first_line_not_understood"));
+        json_t *why = json_object_get(json_object_get(jvm, "unavailable"), "pauses");
+        if (why && document_get_number(jvm, "collections") > 0) {
+            erase_pauses(report);
+            json_object_set(json_object_get(report, "unavailable"), "pauses", why);
+        }
+        document_add_counts(json_object_get(report, "cancellations"),
+                            json_object_get(jvm, "cancellations"));
+        json_array_extend(json_object_get(report, "warnings"), json_object_get(jvm, "warnings"));
+    }
+    put(report, "jvms", jvms);
+    diagnosis_combine(report);
+    return report;
 }
 
 json_t *gclog_summary_finish(struct gclog_summary *summary)
 {
-    rotation_release(&summary->rotation, (struct gclog_listener){count_collection, NULL, summary});
-    json_t *report = json_pack("{s:s, s:o}", "kind", "gclog", "log_format",
-                               gclog_text_json(summary->facts.format));
-    json_t *unavailable = json_object();
-    put_jvm(summary, report);
-    put_period(summary, report);
-    put(report, "events", json_object());
-    put_pauses(summary, report, unavailable);
-    put_allocation(summary, report, unavailable);
-    put_asides(summary, report);
-    put(report, "incomplete_collections", json_integer(summary->incomplete));
-    put(report, "gc_lines", json_integer(summary->facts.gc_lines));
-    put(report, "lines_not_understood", json_integer(summary->facts.lines_not_understood));
-    put(report, "first_line_not_understood", summary->first_not_understood);
-    put(report, "unavailable", unavailable);
-    put(report, "warnings", warnings_finish(summary->warnings));
-
-    pauses_destroy(summary->cancellations);
-    pauses_destroy(summary->pauses);
+    if (!summary->log_count)
+        log_named(summary, "");
+    /* What other programs wrote to the stream has no name. */
+    for (size_t i = summary->log_count; i-- > 0 && summary->log_count > 1;) {
+        if (summary->logs[i]->facts.gc_lines)
+            continue;
+        json_decref(finish_log(summary->logs[i], NULL));
+        for (size_t later = i + 1; later < summary->log_count; later++)
+            summary->logs[later - 1] = summary->logs[later];
+        summary->log_count--;
+    }
+    json_t *jvms = json_array(), *report;
+    struct pauses *all = summary->log_count > 1 ? pauses_create() : NULL;
+    for (size_t i = 0; i < summary->log_count; i++)
+        json_array_append_new(jvms, finish_log(summary->logs[i], all));
+    if (all) {
+        report = combine(jvms, all);
+    } else {
+        report = json_incref(json_array_get(jvms, 0));
+        json_decref(jvms);
+    }
+    words_release(&summary->files);
     free(summary);
     return report;
+}
+
+bool gclog_summary_check(const json_t *report, struct error *err)
+{
+    const json_t *first = json_object_get(report, "first_line_not_understood");
+    if (document_get_number(report, "collections") > 0)
+        return true;
+    if (json_is_object(first))
+        return error_input(err,
+                           "no collection could be read; line %.0f of %s is not understood, "
+                           "because %s",
+                           document_get_number(first, "line_number"),
+                           document_get_text(first, "file"), document_get_text(first, "reason"));
+    return !isnan(document_get_number(report, "stopped_seconds")) ||
+           error_input(err, "the log holds no collection; either the JVM made none, or the tags "
+                            "that have them were not logged, as -Xlog:gc* does");
 }

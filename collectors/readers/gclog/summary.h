@@ -1,5 +1,6 @@
 /* What `tare inspect` calls for GC logs. A summary takes any number of files in any order, so a
- * rotated set needs no sorting, and a collection that two files share counts once.
+ * rotated set needs no sorting, and a collection that two files share counts once. Lines that
+ * name different hosts or pods get a summary each, under the report's "jvms".
  *
  *     summary = gclog_summary_create(NULL);
  *     for each member of each input that gclog_recognises: gclog_summary_add(summary, input, err);
@@ -22,12 +23,18 @@ struct gclog_summary;
 /* If `stream` is not NULL, each collection is also written to it, as one line of JSON. */
 struct gclog_summary *gclog_summary_create(FILE *stream);
 
+/* Adds "timeline" to the report. */
+void gclog_summary_keep_timeline(struct gclog_summary *summary);
+
 /* Reads the input's current member to its end. On failure, what came before the damage is kept. */
 bool gclog_summary_add(struct gclog_summary *summary, struct input *input, struct error *err);
 
 /* Frees the summary, and returns a new object with "kind": "gclog". docs/gc-logs.md has its keys.
  */
 json_t *gclog_summary_finish(struct gclog_summary *summary);
+
+/* Fails if that object has GC lines and yet neither a collection nor only safepoints. */
+bool gclog_summary_check(const json_t *report, struct error *err);
 
 /* Prints that object for people. */
 void gclog_summary_print(const json_t *report, FILE *out);

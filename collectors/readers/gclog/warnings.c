@@ -19,6 +19,7 @@ struct warnings {
     struct id_range *ranges;   /* of each file that has ids */
     size_t range_count;
     int64_t runs_begun;
+    const char *gap; /* one of the sentences */
     bool too_many_files, mixing_reported;
 
     /* Of the file being read */
@@ -29,7 +30,7 @@ struct warnings {
 static void forget_file(struct warnings *warnings)
 {
     warnings->seen_collection = warnings->begins_run = false;
-    warnings->range = (struct id_range){INT64_MAX, GCLOG_UNKNOWN};
+    warnings->range = (struct id_range){INT64_MAX, GC_UNKNOWN};
 }
 
 struct warnings *warnings_create(void)
@@ -45,8 +46,16 @@ struct warnings *warnings_create(void)
 static void warn(struct warnings *warnings, char *text)
 {
     if (json_array_size(warnings->sentences) < WARNING_LIMIT)
-        json_array_append_new(warnings->sentences, gclog_text_json(text));
+        json_array_append_new(warnings->sentences, gc_text_json(text));
     free(text);
+}
+
+static void warn_of_loss(struct warnings *warnings, char *text)
+{
+    size_t index = json_array_size(warnings->sentences);
+    warn(warnings, text);
+    if (!warnings->gap)
+        warnings->gap = json_string_value(json_array_get(warnings->sentences, index));
 }
 
 static void warn_of_mixing(struct warnings *warnings, char *text)
@@ -59,7 +68,7 @@ static void warn_of_mixing(struct warnings *warnings, char *text)
 static void check_for_repeat(struct warnings *warnings, const char *name,
                              const struct gclog_collection *first)
 {
-    if ((first->end.epoch_ns == GCLOG_UNKNOWN && first->end.uptime_ns == GCLOG_UNKNOWN) ||
+    if ((first->end.epoch_ns == GC_UNKNOWN && first->end.uptime_ns == GC_UNKNOWN) ||
         json_object_size(warnings->first_collections) == COMPARED_FILE_LIMIT)
         return;
     char *key = text_format("%" PRId64 " %" PRId64 " %" PRId64 " %s", first->end.epoch_ns,
@@ -70,7 +79,7 @@ static void check_for_repeat(struct warnings *warnings, const char *name,
                                              "they share counts twice; leave one out",
                                              name, earlier));
     else
-        json_object_set_new_nocheck(warnings->first_collections, key, gclog_text_json(name));
+        json_object_set_new_nocheck(warnings->first_collections, key, gc_text_json(name));
     free(key);
 }
 
@@ -80,7 +89,7 @@ void warnings_see_collection(struct warnings *warnings, const char *name,
     if (!warnings->seen_collection)
         check_for_repeat(warnings, name, collection);
     warnings->seen_collection = true;
-    if (collection->id == GCLOG_UNKNOWN)
+    if (collection->id == GC_UNKNOWN)
         return;
     warnings->begins_run |= collection->id == 0 && !collection->at_file_start;
     if (collection->id < warnings->range.lowest)
@@ -110,14 +119,16 @@ static void check_for_loss(struct warnings *warnings, const char *name,
 {
     /* The ids of JVMs that write to one file at the same time say nothing of loss. */
     if (facts->ids_skipped && !facts->restarts)
-        warn(warnings, text_format("%s skips the ids of %" PRId64 " collections, first before line "
-                                   "%" PRId64 "; lines were lost or filtered out, and the totals "
-                                   "lack them",
-                                   name, facts->ids_skipped, facts->first_line_after_skip));
+        warn_of_loss(warnings,
+                     text_format("%s skips the ids of %" PRId64 " collections, first before line "
+                                 "%" PRId64 "; lines were lost or filtered out, and the totals "
+                                 "lack them",
+                                 name, facts->ids_skipped, facts->first_line_after_skip));
     if (facts->lines_dropped)
-        warn(warnings, text_format("the JVM dropped %" PRId64 " lines of %s, so the totals may be "
-                                   "too low; raise -XX:AsyncLogBufferSize, or log less",
-                                   facts->lines_dropped, name));
+        warn_of_loss(warnings,
+                     text_format("the JVM dropped %" PRId64 " lines of %s, so the totals may be "
+                                 "too low; raise -XX:AsyncLogBufferSize, or log less",
+                                 facts->lines_dropped, name));
     if (facts->lines_too_long)
         warn(warnings,
              text_format("line %" PRId64 " of %s is longer than the limit of 1 MB, and its rest "
@@ -138,7 +149,7 @@ void warnings_see_file(struct warnings *warnings, const char *name, const struct
     if (facts->format && strcmp(facts->format, "unified") == 0)
         warnings->runs_begun += warnings->begins_run;
     warnings->too_many_files |= warnings->range_count == COMPARED_FILE_LIMIT;
-    if (warnings->range.highest != GCLOG_UNKNOWN && !warnings->too_many_files) {
+    if (warnings->range.highest != GC_UNKNOWN && !warnings->too_many_files) {
         warnings->ranges =
             memory_grow(warnings->ranges, warnings->range_count, sizeof *warnings->ranges);
         warnings->ranges[warnings->range_count++] = warnings->range;
@@ -161,22 +172,30 @@ static void check_for_missing_files(struct warnings *warnings)
     int64_t reached = ranges[0].highest;
     for (size_t i = 1; i < warnings->range_count; i++) {
         if (ranges[i].lowest - reached - 1 > GCLOG_HARMLESS_SKIP)
-            warn(warnings, text_format("no file holds collections %" PRId64 " to %" PRId64 "; one "
-                                       "of the set is missing, or they are from different runs",
-                                       reached + 1, ranges[i].lowest - 1));
+            warn_of_loss(warnings,
+                         text_format("no file holds collections %" PRId64 " to %" PRId64 "; one "
+                                     "of the set is missing, or they are from different runs",
+                                     reached + 1, ranges[i].lowest - 1));
         if (ranges[i].highest > reached)
             reached = ranges[i].highest;
     }
 }
 
-json_t *warnings_finish(struct warnings *warnings)
+const char *warnings_gap(struct warnings *warnings, bool *mixes_runs)
 {
     check_for_missing_files(warnings);
     /* A JVM that starts moves the last run's log into the rotated set. */
     if (warnings->runs_begun > 1 && !warnings->mixing_reported)
-        warn(warnings, text_format("the files hold the starts of %" PRId64 " JVM runs, which the "
+        warn_of_mixing(warnings,
+                       text_format("the files hold the starts of %" PRId64 " JVM runs, which the "
                                    "totals mix; for one run, name only its files",
                                    warnings->runs_begun));
+    *mixes_runs = warnings->mixing_reported;
+    return warnings->gap;
+}
+
+json_t *warnings_finish(struct warnings *warnings)
+{
     json_t *sentences = warnings->sentences;
     json_decref(warnings->first_collections);
     free(warnings->ranges);

@@ -12,7 +12,7 @@ struct window {
     json_t *pause_lines;
 };
 
-static bool holds(const struct window *window, struct gclog_time time)
+static bool holds(const struct window *window, struct gc_time time)
 {
     return time.epoch_ns >= window->from_epoch_ns && time.epoch_ns < window->to_epoch_ns;
 }
@@ -20,11 +20,11 @@ static bool holds(const struct window *window, struct gclog_time time)
 static void take_collection(void *context, const struct gclog_collection *collection)
 {
     struct window *window = context;
-    window->undated |= collection->start.epoch_ns == GCLOG_UNKNOWN;
+    window->undated |= collection->start.epoch_ns == GC_UNKNOWN;
     if (holds(window, collection->start))
         pauses_add_collection(window->pauses, collection->cause);
     for (size_t i = 0; i < collection->pause_count; i++) {
-        const struct gclog_pause *pause = &collection->pauses[i];
+        const struct gc_pause *pause = &collection->pauses[i];
         if (!holds(window, pause->start))
             continue;
         pauses_add_pause(window->pauses, collection->cause, pause->duration_ns);

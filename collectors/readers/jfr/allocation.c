@@ -1,6 +1,7 @@
 #include "collectors/readers/jfr/allocation.h"
 
 #include "base/units.h"
+#include "collectors/readers/jfr/signs.h"
 
 /* Forgetting the threads costs one reading of each, and keeps memory flat under thread churn. */
 #define MOST_THREADS 65536
@@ -43,8 +44,15 @@ void jfr_allocation_add_sample(struct jfr_allocation *allocation, const struct j
     uint32_t thread = number_thread(allocation, event, "eventThread");
     uint64_t *was_sampled = jfr_memo_at(&allocation->was_sampled, thread);
     /* A thread's first sample also weighs what it allocated before the recording began. */
-    if (*was_sampled)
-        allocation->sampled_bytes += (double)jfr_integer(jfr_get(jfr_event_value(event), "weight"));
+    if (*was_sampled) {
+        struct jfr_value value = jfr_event_value(event);
+        double bytes = (double)jfr_integer(jfr_get(value, "weight"));
+        allocation->sampled_bytes += bytes;
+        if (!allocation->heap_suffices)
+            diagnosis_add_sign(allocation->diagnosis,
+                               &(struct gc_sign){GC_SAMPLED_ALLOCATION, jfr_start_time(value, 0),
+                                                 .amount = bytes});
+    }
     *was_sampled = true;
 }
 
@@ -82,8 +90,14 @@ void jfr_allocation_end_chunk(struct jfr_allocation *allocation)
             !__builtin_sub_overflow(reading->epoch_ns, last->epoch_ns, &elapsed_ns)) {
             allocation->heap_ns += (double)elapsed_ns;
             /* Growth across one collection is its own copying, as when an evacuation fails. */
-            if (growth > 0 && reading->gc_id != last->gc_id)
-                allocation->heap_bytes += growth;
+            double bytes = growth > 0 && reading->gc_id != last->gc_id ? growth : 0;
+            allocation->heap_bytes += bytes;
+            if (elapsed_ns >= 0)
+                diagnosis_add_sign(allocation->diagnosis,
+                                   &(struct gc_sign){GC_ALLOCATION,
+                                                     {GC_UNKNOWN, reading->epoch_ns},
+                                                     .duration_ns = elapsed_ns,
+                                                     .amount = bytes});
         }
         *last = *reading;
         allocation->has_last_reading = true;

@@ -6,6 +6,7 @@
 
 #include <jansson.h>
 
+#include "collectors/readers/diagnosis/diagnosis.h"
 #include "collectors/readers/jfr/memo.h"
 #include "collectors/readers/jfr/numbering.h"
 #include "collectors/readers/jfr/value.h"
@@ -14,8 +15,10 @@ struct jfr_heap_reading {
     int64_t epoch_ns, gc_id, used_bytes;
 };
 
-/* Zero is the start. */
+/* Zero, with a diagnosis, is the start. */
 struct jfr_allocation {
+    struct diagnosis *diagnosis;
+    bool heap_suffices;                /* for the timeline, which then needs no samples */
     struct jfr_heap_reading *readings; /* of this chunk */
     size_t reading_count;
     struct jfr_heap_reading last_reading;

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <uthash.h>
 
+#include "collectors/readers/jfr/signs.h"
+
 #define MOST_INFERRED_PAUSES 16
 /* Each duration is rounded on its own. */
 #define ROUNDING_NS 1000
@@ -13,24 +15,27 @@ struct jfr_open_collection {
     unsigned idle_chunks;
     char *cause;
     int64_t total_ns, worst_ns; /* as reported */
-    int64_t *pauses_ns;
+    struct gc_pause *pauses;
     size_t pause_count;
+    struct gc_collection whole; /* but for what points elsewhere */
+    struct gc_spaces spaces;
+    enum gc_kind finer_kind; /* than its name gives, unless it is GC_YOUNG */
+    int64_t old_before_bytes;
     UT_hash_handle hh;
 };
 
-static int64_t duration_ns(struct jfr_value event, const char *name)
+static void add_pause(struct jfr_open_collection *open, struct gc_pause pause)
 {
-    int64_t ns;
-    return jfr_nanoseconds(jfr_get(event, name), &ns) && ns > 0 ? ns : 0;
+    open->pauses = memory_grow(open->pauses, open->pause_count, sizeof *open->pauses);
+    open->pauses[open->pause_count++] = pause;
 }
 
-static void tally_unseen_pauses(struct jfr_collections *collections,
-                                const struct jfr_open_collection *open, int64_t rest_ns,
-                                int64_t worst_seen_ns)
+static void infer_pauses(struct jfr_collections *collections, struct jfr_open_collection *open,
+                         int64_t rest_ns, int64_t worst_seen_ns)
 {
     int64_t worst_ns = open->worst_ns ? open->worst_ns : rest_ns;
     if (worst_ns - ROUNDING_NS > worst_seen_ns || !open->pause_count) {
-        pauses_add_pause(collections->pauses, open->cause, worst_ns);
+        add_pause(open, (struct gc_pause){"Pause", open->whole.start, worst_ns});
         rest_ns -= worst_ns;
     }
     if (rest_ns <= ROUNDING_NS)
@@ -38,28 +43,66 @@ static void tally_unseen_pauses(struct jfr_collections *collections,
     int64_t count = (rest_ns - 1) / worst_ns + 1;
     count = count < MOST_INFERRED_PAUSES ? count : MOST_INFERRED_PAUSES;
     for (int64_t i = 0; i < count; i++)
-        pauses_add_pause(collections->pauses, open->cause, rest_ns / count);
+        add_pause(open, (struct gc_pause){"Pause", open->whole.start, rest_ns / count});
     collections->inferred++;
+}
+
+static void diagnose(const struct jfr_collections *collections, struct jfr_open_collection *open)
+{
+    struct gc_collection *whole = &open->whole;
+    if (open->finer_kind != GC_YOUNG) {
+        whole->kind = open->finer_kind;
+        whole->frees_concurrently = false;
+    }
+    /* G1 reports that failure too, where its log has only a full collection. */
+    if (!collections->is_cms)
+        whole->failures &= ~(unsigned)GC_CONCURRENT_MODE_FAILED;
+    if (whole->kind != GC_YOUNG || whole->failures)
+        open->spaces.promoted_bytes = GC_UNKNOWN;
+    whole->cause = open->cause;
+    whole->spaces = &open->spaces;
+    whole->pauses = open->pauses;
+    whole->pause_count = open->pause_count;
+    for (size_t i = 0; i < open->pause_count; i++)
+        open->pauses[i].name = whole->kind == GC_FULL          ? "Pause Full"
+                               : whole->kind <= GC_MIXED       ? "Pause Young"
+                               : whole->kind == GC_DEGENERATED ? "Pause Degenerated GC"
+                                                               : "pause of a cycle";
+    diagnosis_add_collection(collections->diagnosis, whole);
+}
+
+static void forget(struct jfr_open_collection *open)
+{
+    open->cause = NULL;
+    open->pauses = NULL;
+    open->pause_count = 0;
+    open->whole = (struct gc_collection){.heap_before_bytes = GC_UNKNOWN,
+                                         .heap_after_bytes = GC_UNKNOWN,
+                                         .heap_capacity_bytes = GC_UNKNOWN};
+    open->spaces = GC_NO_SPACES;
+    open->finer_kind = GC_YOUNG;
+    open->old_before_bytes = GC_UNKNOWN;
 }
 
 static void tally(struct jfr_collections *collections, struct jfr_open_collection *open)
 {
     int64_t rest_ns = open->total_ns, worst_seen_ns = 0;
     for (size_t i = 0; i < open->pause_count; i++) {
-        int64_t ns = open->pauses_ns[i];
-        pauses_add_pause(collections->pauses, open->cause, ns);
+        int64_t ns = open->pauses[i].duration_ns;
         rest_ns -= ns < rest_ns ? ns : rest_ns;
         worst_seen_ns = ns > worst_seen_ns ? ns : worst_seen_ns;
     }
     if (rest_ns > (open->pause_count ? ROUNDING_NS : 0))
-        tally_unseen_pauses(collections, open, rest_ns, worst_seen_ns);
-    if (open->reported)
+        infer_pauses(collections, open, rest_ns, worst_seen_ns);
+    for (size_t i = 0; i < open->pause_count; i++)
+        pauses_add_pause(collections->pauses, open->cause, open->pauses[i].duration_ns);
+    if (open->reported) {
         pauses_add_collection(collections->pauses, open->cause);
+        diagnose(collections, open);
+    }
     free(open->cause);
-    free(open->pauses_ns);
-    open->cause = NULL;
-    open->pauses_ns = NULL;
-    open->pause_count = 0;
+    free(open->pauses);
+    forget(open);
 }
 
 static struct jfr_open_collection *find(struct jfr_collections *collections, struct jfr_value event)
@@ -70,13 +113,46 @@ static struct jfr_open_collection *find(struct jfr_collections *collections, str
     if (!open) {
         open = memory_new(1, sizeof *open);
         open->id = id;
+        forget(open);
         HASH_ADD(hh, collections->open, id, sizeof id, open);
     }
     open->idle_chunks = 0;
     return open;
 }
 
-void jfr_collections_add(struct jfr_collections *collections, struct jfr_value event)
+static bool text_starts(struct jfr_value value, const char *start)
+{
+    char *text = jfr_name(value);
+    bool starts = text && strncmp(text, start, strlen(start)) == 0;
+    free(text);
+    return starts;
+}
+
+static void read_kind(struct jfr_collections *collections, struct gc_collection *whole,
+                      struct jfr_value collector)
+{
+    static const struct {
+        const char *name;
+        enum gc_kind kind;
+        bool frees_concurrently;
+    } kinds[] = {
+        {"G1Full", GC_FULL},           {"SerialOld", GC_FULL},
+        {"ParallelOld", GC_FULL},      {"PSMarkSweep", GC_FULL},
+        {"G1Old", GC_CONCURRENT},      {"ConcurrentMarkSweep", GC_CONCURRENT},
+        {"Z", GC_CONCURRENT, true},    {"Shenandoah", GC_CONCURRENT, true},
+        {"ZGC Minor", GC_MINOR, true}, {"ZGC Major", GC_MAJOR, true},
+    };
+    char *name = jfr_name(collector);
+    for (size_t i = 0; name && i < COUNT_OF(kinds); i++)
+        if (strcmp(name, kinds[i].name) == 0) {
+            whole->kind = kinds[i].kind;
+            whole->frees_concurrently = kinds[i].frees_concurrently;
+        }
+    collections->is_cms |= name && strcmp(name, "ConcurrentMarkSweep") == 0;
+    free(name);
+}
+
+static void read_collection(struct jfr_collections *collections, struct jfr_value event)
 {
     struct jfr_open_collection *open = find(collections, event);
     if (open->reported) /* an id used twice is two collections */
@@ -85,15 +161,132 @@ void jfr_collections_add(struct jfr_collections *collections, struct jfr_value e
     jfr_add_text(jfr_get(event, "cause"), PAUSES_CAUSE_BYTES, &cause);
     open->reported = true;
     open->cause = jfr_buffer_text(&cause);
-    open->total_ns = duration_ns(event, "sumOfPauses");
-    open->worst_ns = duration_ns(event, "longestPause");
+    open->total_ns = jfr_span_ns(event, "sumOfPauses");
+    open->worst_ns = jfr_span_ns(event, "longestPause");
+    open->whole.start = jfr_start_time(event, 0);
+    open->whole.end = jfr_start_time(event, jfr_span_ns(event, "duration"));
+    read_kind(collections, &open->whole, jfr_get(event, "name"));
 }
 
-void jfr_collections_add_pause(struct jfr_collections *collections, struct jfr_value event)
+static void read_pause(struct jfr_collections *collections, struct jfr_value event)
 {
     struct jfr_open_collection *open = find(collections, event);
-    open->pauses_ns = memory_grow(open->pauses_ns, open->pause_count, sizeof *open->pauses_ns);
-    open->pauses_ns[open->pause_count++] = duration_ns(event, "duration");
+    add_pause(open,
+              (struct gc_pause){"Pause", jfr_start_time(event, 0), jfr_span_ns(event, "duration")});
+    /* Only this tells Shenandoah's kinds apart. */
+    char *name = jfr_name(jfr_get(event, "name"));
+    if (name && strstr(name, "Pause Degenerated"))
+        open->finer_kind = GC_DEGENERATED;
+    else if (name && strstr(name, "Pause Full"))
+        open->finer_kind = GC_FULL;
+    free(name);
+}
+
+static int64_t bytes_in(struct jfr_value object, const char *field)
+{
+    struct jfr_value value = jfr_get(object, field);
+    int64_t bytes = jfr_integer(value);
+    return value.kind == JFR_INTEGER && bytes >= 0 && bytes < 1LL << 60 ? bytes : GC_UNKNOWN;
+}
+
+static bool is_before(struct jfr_value event)
+{
+    return text_starts(jfr_get(event, "when"), "Before");
+}
+
+static void read_heap(struct jfr_collections *collections, struct jfr_value event)
+{
+    struct gc_collection *whole = &find(collections, event)->whole;
+    if (!is_before(event)) {
+        whole->heap_after_bytes = bytes_in(event, "heapUsed");
+        whole->heap_capacity_bytes = bytes_in(jfr_get(event, "heapSpace"), "committedSize");
+    } else if (whole->heap_before_bytes == GC_UNKNOWN) {
+        whole->heap_before_bytes = bytes_in(event, "heapUsed");
+    }
+}
+
+static void set_young(struct gc_spaces *spaces, bool before, int64_t eden, int64_t survivors)
+{
+    if (eden != GC_UNKNOWN && survivors != GC_UNKNOWN)
+        *(before ? &spaces->young_before_bytes : &spaces->young_after_bytes) = eden + survivors;
+}
+
+static void read_g1_heap(struct jfr_collections *collections, struct jfr_value event)
+{
+    set_young(&find(collections, event)->spaces, is_before(event), bytes_in(event, "edenUsedSize"),
+              bytes_in(event, "survivorUsedSize"));
+}
+
+static void read_parallel_heap(struct jfr_collections *collections, struct jfr_value event)
+{
+    struct jfr_open_collection *open = find(collections, event);
+    bool before = is_before(event);
+    set_young(&open->spaces, before, bytes_in(jfr_get(event, "edenSpace"), "used"),
+              bytes_in(jfr_get(event, "fromSpace"), "used"));
+    int64_t old_bytes = bytes_in(jfr_get(event, "oldObjectSpace"), "used");
+    if (before)
+        open->old_before_bytes = old_bytes;
+    else if (open->old_before_bytes != GC_UNKNOWN && old_bytes >= open->old_before_bytes)
+        open->spaces.promoted_bytes = old_bytes - open->old_before_bytes;
+}
+
+static void read_g1_promotion(struct jfr_collections *collections, struct jfr_value event)
+{
+    struct jfr_value figures = jfr_get(event, "statistics");
+    int64_t used = bytes_in(figures, "used"), direct = bytes_in(figures, "directAllocated");
+    if (used != GC_UNKNOWN && direct != GC_UNKNOWN)
+        find(collections, figures)->spaces.promoted_bytes = used + direct;
+}
+
+static void read_g1_kind(struct jfr_collections *collections, struct jfr_value event)
+{
+    if (text_starts(jfr_get(event, "type"), "Mixed"))
+        find(collections, event)->finer_kind = GC_MIXED;
+}
+
+static void read_metaspace(struct jfr_collections *collections, struct jfr_value event)
+{
+    find(collections, event)->spaces.metaspace_bytes =
+        bytes_in(jfr_get(event, "metaspace"), "used");
+}
+
+static void read_failed_evacuation(struct jfr_collections *collections, struct jfr_value event)
+{
+    find(collections, event)->whole.failures |= GC_EVACUATION_FAILED;
+}
+
+static void read_failed_promotion(struct jfr_collections *collections, struct jfr_value event)
+{
+    find(collections, event)->whole.failures |= GC_PROMOTION_FAILED;
+}
+
+static void read_failed_cycle(struct jfr_collections *collections, struct jfr_value event)
+{
+    find(collections, event)->whole.failures |= GC_CONCURRENT_MODE_FAILED;
+}
+
+jfr_collection_reader *jfr_collection_reader_for(const char *type_name)
+{
+    static const struct {
+        const char *event;
+        jfr_collection_reader *read;
+    } readers[] = {
+        {"jdk.GarbageCollection", read_collection},
+        {"jdk.GCPhasePause", read_pause},
+        {"jdk.GCHeapSummary", read_heap},
+        {"jdk.G1HeapSummary", read_g1_heap},
+        {"jdk.PSHeapSummary", read_parallel_heap},
+        {"jdk.G1EvacuationOldStatistics", read_g1_promotion},
+        {"jdk.G1GarbageCollection", read_g1_kind},
+        {"jdk.MetaspaceSummary", read_metaspace},
+        {"jdk.EvacuationFailed", read_failed_evacuation},
+        {"jdk.PromotionFailed", read_failed_promotion},
+        {"jdk.ConcurrentModeFailure", read_failed_cycle},
+    };
+    for (size_t i = 0; i < COUNT_OF(readers); i++)
+        if (strcmp(type_name, readers[i].event) == 0)
+            return readers[i].read;
+    return NULL;
 }
 
 /* A JVM reports a collection and all its pauses together, so one chunk's wait is enough. */

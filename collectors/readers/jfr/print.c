@@ -3,6 +3,7 @@
 
 #include "base/pauses.h"
 #include "base/units.h"
+#include "collectors/readers/diagnosis/diagnosis.h"
 #include "collectors/readers/jfr/summary.h"
 
 struct event_count {
@@ -97,8 +98,10 @@ static void print_events(json_t *events, FILE *out)
 
 void jfr_summary_print(const json_t *report, FILE *out)
 {
+    diagnosis_print_findings(report, out);
     print_jvm(report, out);
     print_totals(report, out);
+    diagnosis_print_figures(report, out);
     fputc('\n', out);
     if (json_is_null(json_object_get(report, "pauses")))
         begin("Pauses", report, "pauses", out);

@@ -8,6 +8,7 @@
 #include "collectors/readers/jfr/allocation.h"
 #include "collectors/readers/jfr/collections.h"
 #include "collectors/readers/jfr/count.h"
+#include "collectors/readers/jfr/signs.h"
 #include "collectors/readers/jfr/time_text.h"
 
 struct jfr_summary {
@@ -26,6 +27,9 @@ struct jfr_summary {
 
     struct jfr_collections collections;
     struct jfr_allocation allocation;
+    struct jfr_signs signs;
+    struct diagnosis *diagnosis;
+    bool with_timeline;
 };
 
 typedef void event_handler(struct jfr_summary *summary, const struct jfr_event *event);
@@ -38,7 +42,14 @@ struct jfr_summary *jfr_summary_create(void)
     summary->jvm = json_pack("{s:n, s:n, s:n, s:n, s:n, s:n, s:n}", "name", "version", "flags",
                              "command", "pid", "heap_initial_bytes", "heap_max_bytes");
     summary->collections.pauses = pauses_create();
+    summary->diagnosis = summary->collections.diagnosis = summary->allocation.diagnosis =
+        summary->signs.diagnosis = diagnosis_create();
     return summary;
+}
+
+void jfr_summary_keep_timeline(struct jfr_summary *summary)
+{
+    summary->with_timeline = true;
 }
 
 /* The first event that gives a fact settles it. */
@@ -52,6 +63,12 @@ static void put_fact(struct jfr_summary *summary, const char *key, struct jfr_va
                         value.kind == JFR_INTEGER ? json_integer(jfr_integer(value))
                                                   : json_string(jfr_buffer_text(&text)));
     free(text.bytes);
+}
+
+static void put_count(struct jfr_summary *summary, const char *key, struct jfr_value value)
+{
+    if (value.kind == JFR_INTEGER && !json_object_get(summary->jvm, key))
+        json_object_set_new(summary->jvm, key, json_integer(jfr_integer(value)));
 }
 
 /* A system property may be a password. Its value may hold spaces, so it runs to the next flag. */
@@ -129,23 +146,22 @@ static void name_gc(struct jfr_summary *summary, struct jfr_value collector)
         if (strncmp(name, names[i].prefix, strlen(names[i].prefix)) == 0)
             summary->gc = names[i].gc;
     free(name);
+    summary->allocation.heap_suffices =
+        summary->gc && strcmp(summary->gc, "z") != 0 && strcmp(summary->gc, "shenandoah") != 0;
 }
 
 static void add_gc_configuration(struct jfr_summary *summary, const struct jfr_event *event)
 {
     name_gc(summary, jfr_get(jfr_event_value(event), "oldCollector"));
     name_gc(summary, jfr_get(jfr_event_value(event), "youngCollector"));
+    put_count(summary, "parallel_workers", jfr_get(jfr_event_value(event), "parallelGCThreads"));
+    put_count(summary, "concurrent_workers",
+              jfr_get(jfr_event_value(event), "concurrentGCThreads"));
 }
 
 static void add_collection(struct jfr_summary *summary, const struct jfr_event *event)
 {
     name_gc(summary, jfr_get(jfr_event_value(event), "name"));
-    jfr_collections_add(&summary->collections, jfr_event_value(event));
-}
-
-static void add_pause(struct jfr_summary *summary, const struct jfr_event *event)
-{
-    jfr_collections_add_pause(&summary->collections, jfr_event_value(event));
 }
 
 static void add_heap_reading(struct jfr_summary *summary, const struct jfr_event *event)
@@ -178,7 +194,6 @@ static event_handler *handler_for(const struct jfr_type *type)
         {"jdk.GCHeapConfiguration", add_heap_sizes},
         {"jdk.GCConfiguration", add_gc_configuration},
         {"jdk.GarbageCollection", add_collection},
-        {"jdk.GCPhasePause", add_pause},
         {"jdk.GCHeapSummary", add_heap_reading},
         {"jdk.ObjectAllocationSample", add_allocation_sample},
         {"jdk.ThreadAllocationStatistics", add_thread_counter},
@@ -209,6 +224,11 @@ static void add_header(struct jfr_summary *summary, const struct jfr_chunk *chun
     int64_t start[] = {header->start_epoch_ns, header->start_ticks};
     jfr_number(&summary->chunk_starts, start, sizeof start);
 
+    struct gc_sign watched = {GC_RUNNING, {GC_UNKNOWN, header->start_epoch_ns}};
+    diagnosis_add_sign(summary->diagnosis, &watched);
+    if (!__builtin_add_overflow(watched.end.epoch_ns, header->duration_ns, &watched.end.epoch_ns))
+        diagnosis_add_sign(summary->diagnosis, &watched);
+
     char format[32];
     snprintf(format, sizeof format, "%u.%u", header->major, header->minor);
     jfr_add_count(summary->formats, format, 1);
@@ -218,23 +238,41 @@ void jfr_summary_add(struct jfr_summary *summary, struct jfr_chunk *chunk)
 {
     add_header(summary, chunk);
     struct jfr_type *types = chunk->metadata.types;
-    event_handler **handlers = memory_new(chunk->metadata.type_count, sizeof *handlers);
+    struct {
+        event_handler *own;
+        jfr_collection_reader *collection;
+        jfr_sign_reader *sign;
+    } *handlers = memory_new(chunk->metadata.type_count, sizeof *handlers);
     bool is_from_jvm = false;
     for (size_t i = 0; i < chunk->metadata.type_count; i++) {
-        handlers[i] = handler_for(&types[i]);
-        types[i].wanted = handlers[i] != NULL;
-        is_from_jvm |= handlers[i] == add_data_loss;
+        handlers[i].own = handler_for(&types[i]);
+        is_from_jvm |= handlers[i].own == add_data_loss;
+    }
+    for (size_t i = 0; i < chunk->metadata.type_count; i++) {
+        if (types[i].is_event) {
+            handlers[i].collection = jfr_collection_reader_for(types[i].name);
+            handlers[i].sign = is_from_jvm ? jfr_sign_reader_for(types[i].name) : NULL;
+        }
+        types[i].wanted = handlers[i].own || handlers[i].collection || handlers[i].sign;
     }
     /* With jfrsync, async-profiler's chunks follow the JVM's and cover the same time again. */
     if (chunk->header.duration_ns > 0 && (is_from_jvm || !summary->declares_data_loss))
         summary->recorded_ns += (double)chunk->header.duration_ns;
     summary->declares_data_loss |= is_from_jvm;
 
-    for (struct jfr_event event; jfr_next_event(chunk, &event);)
-        handlers[event.type->index](summary, &event);
+    for (struct jfr_event event; jfr_next_event(chunk, &event);) {
+        size_t type = event.type->index;
+        if (handlers[type].own)
+            handlers[type].own(summary, &event);
+        if (handlers[type].collection)
+            handlers[type].collection(&summary->collections, jfr_event_value(&event));
+        if (handlers[type].sign)
+            handlers[type].sign(&summary->signs, jfr_event_value(&event));
+    }
     for (size_t i = 0; i < chunk->metadata.type_count; i++)
         jfr_add_count(summary->counts, types[i].name, types[i].count);
     free(handlers);
+    jfr_signs_end_chunk(&summary->signs);
     jfr_collections_end_chunk(&summary->collections);
     jfr_allocation_end_chunk(&summary->allocation);
 }
@@ -299,6 +337,23 @@ static void put_pauses(const struct jfr_summary *summary, json_t *report)
         json_object_set_new(report, unknown[i], json_null());
 }
 
+static void put_diagnosis(struct jfr_summary *summary, json_t *report)
+{
+    if (summary->signs.region_bytes > 0)
+        json_object_set_new(summary->jvm, "region_bytes",
+                            json_integer(summary->signs.region_bytes));
+    diagnosis_finish(summary->diagnosis,
+                     &(struct diagnosis_source){
+                         .is_recording = true,
+                         .mixes_runs = summary->mixes_jvms,
+                         .lacks_short_stops = !summary->signs.saw_short_stop,
+                         .allocation_is_sampled = !summary->allocation.heap_suffices,
+                         .with_timeline = summary->with_timeline,
+                         .boot_epoch_ns = summary->jvm_start_ns,
+                         .gap = count_of(summary, "jdk.DataLoss") ? "JFR dropped events" : NULL},
+                     report);
+}
+
 json_t *jfr_summary_finish(struct jfr_summary *summary, const struct words *missing)
 {
     end_run(summary);
@@ -311,10 +366,8 @@ json_t *jfr_summary_finish(struct jfr_summary *summary, const struct words *miss
     put(report, "jdk", json_string(summary->jdk), "no jdk.JVMInformation event names it");
     put(report, "gc", json_string(summary->gc), "no GC event names it");
     put_pauses(summary, report);
-    bool gc_frees_in_pauses =
-        summary->gc && strcmp(summary->gc, "z") != 0 && strcmp(summary->gc, "shenandoah") != 0;
     put(report, "allocation",
-        jfr_allocation_report(&summary->allocation, gc_frees_in_pauses, seconds),
+        jfr_allocation_report(&summary->allocation, summary->allocation.heap_suffices, seconds),
         "it takes two collections, allocation samples or threads' allocation statistics");
     put(report, "data_loss",
         summary->declares_data_loss
@@ -322,6 +375,7 @@ json_t *jfr_summary_finish(struct jfr_summary *summary, const struct words *miss
                         summary->lost_bytes)
             : NULL,
         "the recording's writer does not report it");
+    put_diagnosis(summary, report);
     json_object_set_new(report, "warnings", warnings_of(summary, missing));
 
     json_decref(summary->counts);

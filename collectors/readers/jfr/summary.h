@@ -11,6 +11,9 @@ struct jfr_summary;
 
 struct jfr_summary *jfr_summary_create(void);
 
+/* Adds "timeline" to the report. */
+void jfr_summary_keep_timeline(struct jfr_summary *summary);
+
 /* Reads the chunk's events. */
 void jfr_summary_add(struct jfr_summary *summary, struct jfr_chunk *chunk);
 
