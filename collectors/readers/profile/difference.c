@@ -7,8 +7,6 @@
 
 #include "base/document.h"
 #include "base/memory.h"
-#include "base/units.h"
-#include "collectors/readers/jfr/memo.h"
 
 /* Samples whose mean weights differ by more are not counted against each other. */
 #define SAME_PERIOD_SHARE 0.05
@@ -23,7 +21,7 @@ static bool follows_generated_class(const char *name, size_t length)
     return false;
 }
 
-uint32_t profiles_common_name(struct profiles *to, const struct profiles *from, uint32_t name)
+static uint32_t common_name(struct profiles *to, const struct profiles *from, uint32_t name)
 {
     if (!name)
         return 0;
@@ -44,8 +42,8 @@ uint32_t profiles_common_name(struct profiles *to, const struct profiles *from, 
     return number;
 }
 
-static uint32_t common_stack(struct profiles *to, const struct profiles *from, uint32_t stack,
-                             struct jfr_memo *known)
+uint32_t profiles_common_stack(struct profiles *to, const struct profiles *from, uint32_t stack,
+                               struct jfr_memo *known)
 {
     size_t bytes;
     const uint32_t *names = jfr_numbered(&from->stacks, stack, &bytes);
@@ -54,7 +52,7 @@ static uint32_t common_stack(struct profiles *to, const struct profiles *from, u
     for (size_t i = 0; i < depth; i++) {
         uint64_t *name = jfr_memo_at(known, names[i]);
         if (!*name)
-            *name = profiles_common_name(to, from, names[i]);
+            *name = common_name(to, from, names[i]);
         common[i] = (uint32_t)*name;
     }
     uint32_t number = profiles_stack(to, common, depth);
@@ -69,10 +67,10 @@ static void add_rows(struct profiles *to, struct profile_rows *sum, const struct
     for (uint32_t i = 0; i < rows->keys.count; i++) {
         struct profile_key key = profile_key_at(rows, i);
         size_t length;
-        key.stack = common_stack(to, from, key.stack, &known);
+        key.stack = profiles_common_stack(to, from, key.stack, &known);
         key.thread =
             key.thread ? profiles_name(to, jfr_numbered(&from->names, key.thread, &length)) : 0;
-        key.class = profiles_common_name(to, from, key.class);
+        key.class = common_name(to, from, key.class);
         profile_add(
             sum, key,
             (struct profile_amount){sign * rows->amounts[i].count, sign * rows->amounts[i].weight});
