@@ -7,7 +7,8 @@
 
 #include "base/error.h"
 
-#define EXPLAIN_FEWEST_LAUNCHES 2
+/* Of each arm. Two would not show even a fifth more CPU in one method. */
+#define EXPLAIN_FEWEST_LAUNCHES 3
 
 struct explain_launch {
     const char *path; /* of a profile with whole traces, times and CPU time, as tare:cpu's has */
