@@ -53,7 +53,7 @@ reads_packed() {
     cp packed "five.jfr.$2" && tar -c "five.jfr.$2" | "$1" -c >"all.tar.$2" &&
         gives '.total == 5' "all.tar.$2" --type cpu || return 1
     "$1" -c "$root/tests/gclog/jdk21-g1.log" >log && run inspect log --json && json '.collections > 0' || return 1
-    head -c -200 packed >cut && refuses cut cut --type cpu
+    head -c -200 packed >halved && refuses halved halved --type cpu
 }
 for tool in bzip2:bz2 xz:xz lz4:lz4 zstd:zst; do
     if command -v "${tool%:*}" >/dev/null; then

@@ -64,7 +64,7 @@ public final class Totals {
         }
     }
 
-    /** Takes "burn THREADS MILLISECONDS_EACH", or keep, allocate or late with "ARRAYS BYTES_EACH". */
+    /** Takes "burn THREADS MILLISECONDS", or keep, allocate or late with "ARRAYS BYTES". */
     public static void main(String[] arguments) throws Exception {
         String work = arguments[0];
         int count = Integer.parseInt(arguments[1]);
