@@ -101,32 +101,49 @@ static inline void count(struct tally *tally, int64_t at_ns, int64_t duration_ns
     copy_text(tally->line, sizeof tally->line, line->text);
 }
 
-/* The slots remember enough windows for a pause that is reported minutes late. */
-static inline void add_to_windows(struct windows *windows, int64_t length_ns, int64_t from_ns,
-                                  int64_t duration_ns)
+/* A window is numbered by the step at which it ends. The slots remember enough of them for a pause
+ * that is reported minutes late. */
+static inline void flush_step(struct windows *windows, int64_t length_ns)
+{
+    for (int64_t i = 1; i <= WINDOW_STEPS && windows->pending_ns; i++) {
+        int64_t number = windows->step + i, ns = windows->pending_ns;
+        size_t slot = (size_t)number % WINDOW_SLOTS;
+        if (windows->slots[slot].number == number)
+            ns += windows->slots[slot].paused_ns;
+        windows->slots[slot].number = number;
+        windows->slots[slot].paused_ns = ns = ns < length_ns ? ns : length_ns;
+        if (ns > windows->worst_ns) {
+            windows->worst_ns = ns;
+            windows->worst_at_ns = number * (length_ns / WINDOW_STEPS) - length_ns;
+        }
+    }
+    windows->pending_ns = 0;
+}
+
+static inline __attribute__((always_inline)) void
+add_to_windows(struct windows *windows, int64_t length_ns, int64_t at_ns, int64_t duration_ns)
 {
     int64_t step_ns = length_ns / WINDOW_STEPS;
     if (duration_ns > length_ns)
         duration_ns = length_ns;
     if (duration_ns > windows->worst_ns) {
         windows->worst_ns = duration_ns;
-        windows->worst_at_ns = from_ns;
+        windows->worst_at_ns = at_ns;
     }
-    int64_t to_ns = from_ns + duration_ns;
-    /* A window is numbered by the step at which it ends. */
-    for (int64_t number = from_ns / step_ns + 1; number * step_ns - length_ns < to_ns; number++) {
-        int64_t end_ns = number * step_ns, start_ns = end_ns - length_ns;
-        int64_t ns = (to_ns < end_ns ? to_ns : end_ns) - (from_ns > start_ns ? from_ns : start_ns);
-        size_t slot = (size_t)number % WINDOW_SLOTS;
-        if (windows->slots[slot].number == number)
-            ns += windows->slots[slot].paused_ns;
-        windows->slots[slot].number = number;
-        windows->slots[slot].paused_ns = ns;
-        if (ns > windows->worst_ns && windows->worst_ns < length_ns) {
-            windows->worst_ns = ns < length_ns ? ns : length_ns;
-            windows->worst_at_ns = start_ns > 0 ? start_ns : 0;
-        }
+    for (int64_t step = at_ns / step_ns, end_ns = at_ns + duration_ns; at_ns < end_ns; step++) {
+        if (step != windows->step)
+            flush_step(windows, length_ns);
+        int64_t to_ns = (step + 1) * step_ns < end_ns ? (step + 1) * step_ns : end_ns;
+        windows->step = step;
+        windows->pending_ns += to_ns - at_ns;
+        at_ns = to_ns;
     }
+}
+
+void diagnosis_close_windows(struct diagnosis *diagnosis)
+{
+    flush_step(&diagnosis->second, NS_PER_SECOND);
+    flush_step(&diagnosis->minute, 60 * NS_PER_SECOND);
 }
 
 static size_t number_cause(struct diagnosis *diagnosis, const char *name)

@@ -213,6 +213,7 @@ void diagnosis_finish(struct diagnosis *diagnosis, const struct diagnosis_source
         diagnosis->boot_epoch_ns = source->boot_epoch_ns;
     if (source->mixes_runs)
         diagnosis->boot_epoch_ns = GC_UNKNOWN;
+    diagnosis_close_windows(diagnosis);
     struct basis basis = basis_of(diagnosis, source, report);
     put_pauses(&basis, report);
     put_stops(&basis, report);

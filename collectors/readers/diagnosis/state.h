@@ -58,6 +58,7 @@ struct windows {
     struct {
         int64_t number, paused_ns;
     } slots[WINDOW_SLOTS];
+    int64_t step, pending_ns; /* pauses within one step, not yet in the slots */
     int64_t worst_ns, worst_at_ns;
 };
 
@@ -118,6 +119,8 @@ struct basis {
     struct live_set live;
 };
 
+/* After the last pause. */
+void diagnosis_close_windows(struct diagnosis *diagnosis);
 struct live_set live_set_of(const struct diagnosis *diagnosis, double heap_bytes);
 json_t *findings_of(const struct basis *basis);
 json_t *timeline_json(const struct basis *basis);

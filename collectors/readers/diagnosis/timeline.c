@@ -34,14 +34,12 @@ static void widen(struct timeline *timeline, int doublings)
     *timeline = wide;
 }
 
-struct bucket *timeline_reach(struct timeline *timeline, int64_t ns)
+struct bucket *timeline_extend(struct timeline *timeline, int64_t ns)
 {
     if (!timeline->buckets)
         *timeline =
             (struct timeline){new_buckets(), FIRST_SHIFT, ns >> FIRST_SHIFT, ns >> FIRST_SHIFT};
     int64_t number = ns >> timeline->shift;
-    if (number >= timeline->first && number <= timeline->last)
-        return timeline_bucket(timeline, number);
     int64_t first = number < timeline->first ? number : timeline->first;
     int64_t last = number > timeline->last ? number : timeline->last;
     int doublings = 0;

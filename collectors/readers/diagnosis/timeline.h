@@ -51,8 +51,8 @@ struct timeline {
     int64_t first, last;
 };
 
-/* Makes room for a time, which is not negative. The bucket lasts until the next call. */
-struct bucket *timeline_reach(struct timeline *timeline, int64_t ns);
+/* Only for timeline_reach. */
+struct bucket *timeline_extend(struct timeline *timeline, int64_t ns);
 /* Shares the bytes out over the buckets of a stretch. */
 void timeline_add_allocation(struct timeline *timeline, int64_t from_ns, int64_t to_ns,
                              double bytes);
@@ -61,6 +61,15 @@ void timeline_release(struct timeline *timeline);
 static inline struct bucket *timeline_bucket(const struct timeline *timeline, int64_t number)
 {
     return &timeline->buckets[number & (TIMELINE_BUCKETS - 1)];
+}
+
+/* Makes room for a time, which is not negative. The bucket lasts until the next call. */
+static inline struct bucket *timeline_reach(struct timeline *timeline, int64_t ns)
+{
+    int64_t number = ns >> timeline->shift;
+    return timeline->buckets && number >= timeline->first && number <= timeline->last
+               ? timeline_bucket(timeline, number)
+               : timeline_extend(timeline, ns);
 }
 
 static inline void bucket_add(struct bucket *bucket, size_t series, double value)

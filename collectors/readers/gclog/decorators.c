@@ -16,7 +16,7 @@ static const char *end_of_decorators(const char *line, const char *message)
 }
 
 /* Reads the decorator that ends at *end, less its padding, and moves *end to before it. */
-static bool previous(const char *line, const char **end, struct span *inside)
+static inline bool previous(const char *line, const char **end, struct span *inside)
 {
     if (*end == line || (*end)[-1] != ']')
         return false;
@@ -32,7 +32,7 @@ static bool previous(const char *line, const char **end, struct span *inside)
     return true;
 }
 
-static enum tags tags_of(struct span text)
+static inline enum tags tags_of(struct span text)
 {
     if (span_is(text, "gc"))
         return TAGS_GC;

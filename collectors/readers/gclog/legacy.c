@@ -11,6 +11,7 @@
 #include "collectors/readers/gclog/phases.h"
 #include "collectors/readers/gclog/stamps.h"
 
+#define LONG_G1_PAUSE_NS (5LL * GC_NOTABLE_NS)
 #define WORDS_BYTES 256
 #define FIGURES_BYTES 64 /* how far back the start of "BEFORE->AFTER" or of a duration can be */
 
@@ -338,7 +339,7 @@ static bool read_other_bracket(struct parser *parser, const char *bracket)
         end_g1_details(parser, NO_HEAP_CHANGE);
         details_read_times(parser, at, collection_of(parser)->end);
     } else if (parser->in_g1_details) {
-        if (parser->untimed_pause_ns >= GC_NOTABLE_NS)
+        if (parser->untimed_pause_ns >= LONG_G1_PAUSE_NS)
             details_read_legacy_phase(parser, at);
     } else {
         return read_shenandoah(parser, bracket);
@@ -492,12 +493,26 @@ static bool is_orphaned_end(const char *text)
     return change && strstr(change, " secs]") && !strstr(text, "[GC concurrent-");
 }
 
+/* Most of a log of G1 is such lines, which only a long pause makes worth reading. */
+static bool is_g1_detail(struct parser *parser)
+{
+    const char *at = parser->line;
+    if (!parser->in_g1_details || parser->untimed_pause_ns >= LONG_G1_PAUSE_NS || *at != ' ' ||
+        parser->line[parser->line_length - 1] != ']')
+        return false;
+    scan_spaces(&at);
+    return *at == '[' && !starts_with(at, "[Eden") && !starts_with(at, "[Times") &&
+           !starts_with(at, "[Full") && !starts_with(at, "[GC pause") && !strchr(at + 1, '[');
+}
+
 bool legacy_read(struct parser *parser)
 {
     struct legacy_entry *entry = &parser->entry;
     bool certain = entry->open;
+    if (!certain && is_g1_detail(parser))
+        return true;
     const char *at = parser->line, *outside = at; /* what follows the last entry that ended */
-    while ((at = !entry->open ? strchr(at, '[') : strpbrk(at, "[]("))) {
+    while ((at = !entry->open ? strchr(at, '[') : strpbrk(at, entry->depth > 1 ? "[]" : "[]("))) {
         int64_t duration_ns;
         if (*at == '[') {
             at = read_opening(parser, at, &certain);

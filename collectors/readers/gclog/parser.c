@@ -69,8 +69,9 @@ bool parser_looks_like_collection(const char *line)
 bool parser_read(struct parser *parser, const struct log_line *line)
 {
     look_at(parser, line);
-    bool known = (parser->awaits_graal_time && graal_read_time(parser)) || unified_read(parser) ||
-                 legacy_read(parser) || openj9_read(parser) || notices_read(parser);
+    bool known = (parser->awaits_graal_time && graal_read_time(parser)) ||
+                 (parser->is_openj9 && openj9_read(parser)) || unified_read(parser) ||
+                 legacy_read(parser) || notices_read(parser) || openj9_read(parser);
     if (!known && parser_looks_like_collection(line->text)) {
         parser_not_understood(parser, WHY_UNKNOWN_FORM);
         known = true;
@@ -229,6 +230,7 @@ void parser_restart(struct parser *parser)
 {
     release_closed(parser);
     parser->facts.restarts++;
+    parser->highest_id = GC_UNKNOWN;
     parser->run_has_start = parser->start_came_late;
     parser->start_came_late = false;
     ids_drain(&parser->begun, &parser->gaps);

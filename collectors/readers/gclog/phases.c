@@ -89,7 +89,7 @@ struct phase {
 const struct phase_type *phases_scan_name(const char **at)
 {
     const char *text = *at;
-    if (!is_letter(*text))
+    if (!*text || !strchr("PCGMIF", *text)) /* the initials of the types */
         return NULL;
     const char *end = text + strcspn(text, "0123456789([,\";\t");
     while (end[-1] == ' ')
@@ -186,6 +186,7 @@ static void check_for_restart(struct parser *parser, const struct phase *phase, 
     parser_restart(parser);
     ids_add(&parser->finished, id, 0);
     ids_add(&parser->begun, id, parser->line_number);
+    parser->highest_id = id;
 }
 
 /* Ids step back a little where a young collection ends after the full one inside it. */

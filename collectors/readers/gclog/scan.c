@@ -1,9 +1,7 @@
 #include "collectors/readers/gclog/scan.h"
 
-#include "base/memory.h"
 #include "base/units.h"
 
-#define LARGEST_VALUE 4000000000000000000LL
 #define PARENTHESES_LIMIT 256 /* bytes; it keeps a line full of "(" from taking quadratic time */
 
 void span_copy(struct span span, char *buffer, size_t size)
@@ -11,91 +9,6 @@ void span_copy(struct span span, char *buffer, size_t size)
     size_t length = span.length < size ? span.length : size - 1;
     memcpy(buffer, span.text, length);
     buffer[length] = '\0';
-}
-
-static inline const char *after_integer(const char *at, int64_t *value)
-{
-    const char *start = at;
-    uint64_t number = 0;
-    for (; is_digit(*at) && at - start < 19; at++)
-        number = number * 10 + (uint64_t)(*at - '0');
-    if (at == start || is_digit(*at) || number > LARGEST_VALUE)
-        return NULL;
-    *value = (int64_t)number;
-    return at;
-}
-
-bool scan_integer(const char **at, int64_t *value)
-{
-    const char *next = after_integer(*at, value);
-    if (next)
-        *at = next;
-    return next != NULL;
-}
-
-struct decimal {
-    int64_t whole, billionths;
-};
-
-static inline const char *after_decimal(const char *at, struct decimal *number)
-{
-    static const int64_t places[] = {100000000, 10000000, 1000000, 100000, 10000, 1000, 100, 10, 1};
-    int64_t billionths = 0;
-    at = after_integer(at, &number->whole);
-    if (at && (*at == '.' || *at == ',') && is_digit(at[1])) {
-        at++;
-        for (size_t i = 0; is_digit(*at); at++, i++)
-            billionths += i < COUNT_OF(places) ? (*at - '0') * places[i] : 0;
-    }
-    number->billionths = billionths;
-    return at;
-}
-
-static inline bool scale(struct decimal number, int64_t unit, int64_t *value)
-{
-    int64_t whole;
-    if (__builtin_mul_overflow(number.whole, unit, &whole) || whole > LARGEST_VALUE - unit)
-        return false;
-    /* A unit is at most 2^30, so the product fits. */
-    *value = whole + (number.billionths ? number.billionths * unit / 1000000000 : 0);
-    return true;
-}
-
-bool scan_decimal(const char **at, int64_t unit, int64_t *value)
-{
-    struct decimal number;
-    const char *next = after_decimal(*at, &number);
-    if (!next || !scale(number, unit, value))
-        return false;
-    *at = next;
-    return true;
-}
-
-bool scan_size(const char **at, int64_t *bytes)
-{
-    struct decimal number;
-    const char *next = after_decimal(*at, &number);
-    if (!next)
-        return false;
-    int64_t unit = *next == 'M' ? 1 << 20 : *next == 'K' ? 1 << 10 : *next == 'G' ? 1 << 30 : 1;
-    if ((unit == 1 && *next != 'B') || !scale(number, unit, bytes))
-        return false;
-    *at = next + 1;
-    return true;
-}
-
-bool scan_duration(const char **at, int64_t *ns)
-{
-    struct decimal number;
-    const char *next = after_decimal(*at, &number);
-    if (!next)
-        return false;
-    scan_spaces(&next);
-    int64_t unit = scan_text(&next, "ms") ? NS_PER_MS : scan_text(&next, "s") ? NS_PER_SECOND : 0;
-    if (!unit || !scale(number, unit, ns))
-        return false;
-    *at = next;
-    return true;
 }
 
 /* "(256M)" gives a capacity; ZGC's "(10%)" gives none. */

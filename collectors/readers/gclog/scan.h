@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/memory.h"
+#include "base/units.h"
 #include "collectors/readers/gclog/collection.h"
 
 struct span {
@@ -17,6 +19,17 @@ struct span {
 /* As memrchr, which macOS lacks. */
 static inline const char *scan_last_of(const char *text, char wanted, size_t length)
 {
+    /* Eight bytes at a time, until they hold it. */
+    const uint64_t ones = 0x0101010101010101;
+    for (uint64_t word; length >= sizeof word; length -= sizeof word) {
+        memcpy(&word, text + length - sizeof word, sizeof word);
+        word ^= ones * (unsigned char)wanted;
+        uint64_t found = ~(((word & ones * 0x7f) + ones * 0x7f) | word) & ones * 0x80;
+        if (found && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__)
+            break;
+        if (found)
+            return text + length - 1 - __builtin_clzll(found) / 8;
+    }
     while (length--)
         if (text[length] == wanted)
             return text + length;
@@ -43,9 +56,18 @@ static inline bool is_letter(char c)
     return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
 }
 
-static inline bool scan_text(const char **at, const char *text)
+/* Unrolled, a literal becomes a few comparisons with constants. */
+static inline __attribute__((always_inline)) bool scan_text(const char **at, const char *text)
 {
     size_t i = 0;
+    if (__builtin_constant_p(strlen(text))) {
+        size_t length = strlen(text);
+#pragma GCC unroll 32
+        for (; i < length; i++) {
+            if ((*at)[i] != text[i])
+                return false;
+        }
+    }
     for (; text[i]; i++) {
         if ((*at)[i] != text[i])
             return false;
@@ -54,7 +76,7 @@ static inline bool scan_text(const char **at, const char *text)
     return true;
 }
 
-static inline bool starts_with(const char *at, const char *text)
+static inline __attribute__((always_inline)) bool starts_with(const char *at, const char *text)
 {
     return scan_text(&at, text);
 }
@@ -78,14 +100,97 @@ static inline bool span_is(struct span span, const char *text)
 /* Cuts the text to fit. */
 void span_copy(struct span span, char *buffer, size_t size);
 
-/* No scan gives more than 4e18, so the sum of two results cannot overflow. */
-bool scan_integer(const char **at, int64_t *value);
+/* No scan gives more, so the sum of two results cannot overflow. */
+#define LARGEST_VALUE 4000000000000000000LL
+
+static inline const char *after_integer(const char *at, int64_t *value)
+{
+    const char *start = at;
+    uint64_t number = 0;
+    for (; is_digit(*at) && at - start < 19; at++)
+        number = number * 10 + (uint64_t)(*at - '0');
+    if (at == start || is_digit(*at) || number > LARGEST_VALUE)
+        return NULL;
+    *value = (int64_t)number;
+    return at;
+}
+
+static inline bool scan_integer(const char **at, int64_t *value)
+{
+    const char *next = after_integer(*at, value);
+    if (next)
+        *at = next;
+    return next != NULL;
+}
+
+struct decimal {
+    int64_t whole, billionths;
+};
+
+static inline const char *after_decimal(const char *at, struct decimal *number)
+{
+    static const int64_t places[] = {100000000, 10000000, 1000000, 100000, 10000, 1000, 100, 10, 1};
+    int64_t billionths = 0;
+    at = after_integer(at, &number->whole);
+    if (at && (*at == '.' || *at == ',') && is_digit(at[1])) {
+        at++;
+        for (size_t i = 0; is_digit(*at); at++, i++)
+            billionths += i < COUNT_OF(places) ? (*at - '0') * places[i] : 0;
+    }
+    number->billionths = billionths;
+    return at;
+}
+
+static inline bool scale(struct decimal number, int64_t unit, int64_t *value)
+{
+    int64_t whole;
+    if (__builtin_mul_overflow(number.whole, unit, &whole) || whole > LARGEST_VALUE - unit)
+        return false;
+    /* A unit is at most 2^30, so the product fits. */
+    *value = whole + (number.billionths ? number.billionths * unit / 1000000000 : 0);
+    return true;
+}
+
 /* "1.5" with a unit of 1000 gives 1500. */
-bool scan_decimal(const char **at, int64_t unit, int64_t *value);
+static inline bool scan_decimal(const char **at, int64_t unit, int64_t *value)
+{
+    struct decimal number;
+    const char *next = after_decimal(*at, &number);
+    if (!next || !scale(number, unit, value))
+        return false;
+    *at = next;
+    return true;
+}
+
 /* 512K, 17.2M, 0.0B */
-bool scan_size(const char **at, int64_t *bytes);
+static inline bool scan_size(const char **at, int64_t *bytes)
+{
+    struct decimal number;
+    const char *next = after_decimal(*at, &number);
+    if (!next)
+        return false;
+    int64_t unit = *next == 'M' ? 1 << 20 : *next == 'K' ? 1 << 10 : *next == 'G' ? 1 << 30 : 1;
+    if ((unit == 1 && *next != 'B') || !scale(number, unit, bytes))
+        return false;
+    *at = next + 1;
+    return true;
+}
+
 /* 1.5ms, 1.5 ms, 0.076s */
-bool scan_duration(const char **at, int64_t *ns);
+static inline bool scan_duration(const char **at, int64_t *ns)
+{
+    struct decimal number;
+    const char *next = after_decimal(*at, &number);
+    if (!next)
+        return false;
+    scan_spaces(&next);
+    int64_t unit = scan_text(&next, "ms") ? NS_PER_MS : scan_text(&next, "s") ? NS_PER_SECOND : 0;
+    if (!unit || !scale(number, unit, ns))
+        return false;
+    *at = next;
+    return true;
+}
+
 /* 24M->11M(256M), 17.2M(256.0M)->3.7M(13.0M), 104M(10%)->88M(9%), or 32.00M->6.50M before a space
  */
 bool scan_heap_change(const char **at, struct heap_change *heap);

@@ -102,15 +102,25 @@ static struct span without_brackets(struct span word)
     return word;
 }
 
-static void append(char name[static SENDER_BYTES], size_t *length, struct span word)
+struct naming {
+    char *name;
+    size_t length;
+    const char *from, *to; /* in the line */
+};
+
+/* `whole` is the word with its brackets. */
+static void append(struct naming *naming, struct span word, struct span whole)
 {
-    if (*length + word.length + 2 > SENDER_BYTES)
+    if (naming->length + word.length + 2 > SENDER_BYTES)
         return;
-    if (*length)
-        name[(*length)++] = ' ';
-    memcpy(name + *length, word.text, word.length);
-    *length += word.length;
-    name[*length] = '\0';
+    if (naming->length)
+        naming->name[naming->length++] = ' ';
+    else
+        naming->from = whole.text;
+    memcpy(naming->name + naming->length, word.text, word.length);
+    naming->length += word.length;
+    naming->name[naming->length] = '\0';
+    naming->to = whole.text + whole.length;
 }
 
 /* A lone number may be the thread's id, but the first of two is the process's. */
@@ -147,22 +157,30 @@ void senders_learn(struct senders *senders, const char *line)
     }
 }
 
-bool senders_name(const struct senders *senders, const char *line, char name[static SENDER_BYTES])
+bool senders_name(const struct senders *senders, const char *line, char name[static SENDER_BYTES],
+                  struct sender_mark *mark)
 {
-    size_t length = 0;
+    struct naming naming = {name};
     name[0] = '\0';
-    struct span word = next_word(&line), text;
-    for (int i = 0; i < senders->prefix_words; i++, word = next_word(&line)) {
+    const char *at = line;
+    struct span word = next_word(&at), text;
+    for (int i = 0; i < senders->prefix_words; i++, word = next_word(&at)) {
         if (!word.length || starts_jvm_text(word))
             return false;
         if (is_name(without_brackets(word)))
-            append(name, &length, without_brackets(word));
+            append(&naming, without_brackets(word), word);
     }
-    line = word.text;
+    at = word.text;
     unsigned wanted = senders->decorators;
-    for (; wanted && next_decorator(&line, &text); wanted >>= 1) {
+    for (; wanted && next_decorator(&at, &text); wanted >>= 1) {
         if (wanted & 1)
-            append(name, &length, text);
+            append(&naming, text, text);
+    }
+    mark->length = 0;
+    if (naming.length && naming.to - naming.from < SENDER_BYTES - 2) {
+        mark->offset = (size_t)(naming.from - line) - (naming.from > line);
+        mark->length = (size_t)(naming.to - line) + 1 - mark->offset;
+        memcpy(mark->text, line + mark->offset, mark->length);
     }
     return word.length && !wanted && (senders->decorators || starts_jvm_text(word));
 }

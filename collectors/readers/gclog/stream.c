@@ -12,6 +12,7 @@
 
 struct jvm {
     char name[SENDER_BYTES];
+    struct sender_mark mark;
     struct parser parser;
 };
 
@@ -72,10 +73,17 @@ static struct jvm *add_jvm(struct stream *stream, const char *name)
 /* NULL if the line is another program's. */
 static struct jvm *jvm_of(struct stream *stream, const struct log_line *line)
 {
+    for (size_t i = 0; !line->sender && i < stream->jvm_count; i++) {
+        if (senders_has_mark(&stream->jvms[i]->mark, line))
+            return stream->jvms[i];
+    }
     char found[SENDER_BYTES];
-    bool is_named = line->sender || senders_name(&stream->senders, line->text, found);
+    struct sender_mark mark;
+    bool is_named = line->sender || senders_name(&stream->senders, line->text, found, &mark);
     const char *name = line->sender ? line->sender : found;
     struct jvm *jvm = find_jvm(stream, name);
+    if (jvm && is_named && !line->sender)
+        jvm->mark = mark;
     if (jvm)
         return jvm;
     /* The later lines of an entry of JDK 8 can lack a prefix. */

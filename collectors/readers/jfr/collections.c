@@ -148,6 +148,7 @@ static void read_kind(struct jfr_collections *collections, struct gc_collection 
             whole->kind = kinds[i].kind;
             whole->frees_concurrently = kinds[i].frees_concurrently;
         }
+    collections->is_other_gc = name && strcmp(name, "Shenandoah") != 0;
     collections->is_cms |= name && strcmp(name, "ConcurrentMarkSweep") == 0;
     free(name);
 }
@@ -174,7 +175,7 @@ static void read_pause(struct jfr_collections *collections, struct jfr_value eve
     add_pause(open,
               (struct gc_pause){"Pause", jfr_start_time(event, 0), jfr_span_ns(event, "duration")});
     /* Only this tells Shenandoah's kinds apart. */
-    char *name = jfr_name(jfr_get(event, "name"));
+    char *name = collections->is_other_gc ? NULL : jfr_name(jfr_get(event, "name"));
     if (name && strstr(name, "Pause Degenerated"))
         open->finer_kind = GC_DEGENERATED;
     else if (name && strstr(name, "Pause Full"))
@@ -189,15 +190,21 @@ static int64_t bytes_in(struct jfr_value object, const char *field)
     return value.kind == JFR_INTEGER && bytes >= 0 && bytes < 1LL << 60 ? bytes : GC_UNKNOWN;
 }
 
-static bool is_before(struct jfr_value event)
+/* The text is one of two constants, so it is decoded once in each chunk. */
+static bool is_before(struct jfr_collections *collections, struct jfr_value event)
 {
-    return text_starts(jfr_get(event, "when"), "Before");
+    struct jfr_value when = jfr_get(event, "when");
+    if (when.entry && (when.entry == collections->before || when.entry == collections->after))
+        return when.entry == collections->before;
+    bool before = text_starts(when, "Before");
+    *(before ? &collections->before : &collections->after) = when.entry;
+    return before;
 }
 
 static void read_heap(struct jfr_collections *collections, struct jfr_value event)
 {
     struct gc_collection *whole = &find(collections, event)->whole;
-    if (!is_before(event)) {
+    if (!is_before(collections, event)) {
         whole->heap_after_bytes = bytes_in(event, "heapUsed");
         whole->heap_capacity_bytes = bytes_in(jfr_get(event, "heapSpace"), "committedSize");
     } else if (whole->heap_before_bytes == GC_UNKNOWN) {
@@ -213,14 +220,14 @@ static void set_young(struct gc_spaces *spaces, bool before, int64_t eden, int64
 
 static void read_g1_heap(struct jfr_collections *collections, struct jfr_value event)
 {
-    set_young(&find(collections, event)->spaces, is_before(event), bytes_in(event, "edenUsedSize"),
-              bytes_in(event, "survivorUsedSize"));
+    set_young(&find(collections, event)->spaces, is_before(collections, event),
+              bytes_in(event, "edenUsedSize"), bytes_in(event, "survivorUsedSize"));
 }
 
 static void read_parallel_heap(struct jfr_collections *collections, struct jfr_value event)
 {
     struct jfr_open_collection *open = find(collections, event);
-    bool before = is_before(event);
+    bool before = is_before(collections, event);
     set_young(&open->spaces, before, bytes_in(jfr_get(event, "edenSpace"), "used"),
               bytes_in(jfr_get(event, "fromSpace"), "used"));
     int64_t old_bytes = bytes_in(jfr_get(event, "oldObjectSpace"), "used");
@@ -307,10 +314,12 @@ static void close_idle(struct jfr_collections *collections, unsigned idle_chunks
 
 void jfr_collections_end_chunk(struct jfr_collections *collections)
 {
+    collections->before = collections->after = 0;
     close_idle(collections, 1);
 }
 
 void jfr_collections_end_run(struct jfr_collections *collections)
 {
+    collections->is_other_gc = false;
     close_idle(collections, 0);
 }

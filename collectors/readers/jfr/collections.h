@@ -9,7 +9,8 @@
 struct jfr_collections {
     struct pauses *pauses; /* where they end up */
     struct diagnosis *diagnosis;
-    bool is_cms;
+    bool is_cms, is_other_gc; /* the latter: than Shenandoah */
+    uint32_t before, after;   /* the pool entries of those words in this chunk, or 0 */
     /* Collections of several pauses that lack pause events. Their total and worst pause are exact,
      * and the rest of the total is shared out over the fewest pauses that can hold it. */
     uint64_t inferred;

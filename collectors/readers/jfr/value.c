@@ -5,6 +5,13 @@
 
 static const struct jfr_value null = {.kind = JFR_NULL};
 
+static const enum jfr_kind kinds[] = {
+    [JFR_STRUCT] = JFR_OBJECT, [JFR_BOOLEAN] = JFR_TRUTH, [JFR_BYTE] = JFR_INTEGER,
+    [JFR_CHAR] = JFR_INTEGER,  [JFR_SHORT] = JFR_INTEGER, [JFR_INT] = JFR_INTEGER,
+    [JFR_LONG] = JFR_INTEGER,  [JFR_FLOAT] = JFR_REAL,    [JFR_DOUBLE] = JFR_REAL,
+    [JFR_STRING] = JFR_TEXT,
+};
+
 static struct jfr_cursor cursor_of(struct jfr_value value)
 {
     return (struct jfr_cursor){value.at, value.end, &value.chunk->fault};
@@ -25,12 +32,6 @@ static bool move_to_entry(struct jfr_value *value, uint64_t key)
 /* Follows keys and wrappers from a position that holds one value of `type`, or the key of one. */
 static struct jfr_value settle(struct jfr_value value, bool is_key)
 {
-    static const enum jfr_kind kinds[] = {
-        [JFR_STRUCT] = JFR_OBJECT, [JFR_BOOLEAN] = JFR_TRUTH, [JFR_BYTE] = JFR_INTEGER,
-        [JFR_CHAR] = JFR_INTEGER,  [JFR_SHORT] = JFR_INTEGER, [JFR_INT] = JFR_INTEGER,
-        [JFR_LONG] = JFR_INTEGER,  [JFR_FLOAT] = JFR_REAL,    [JFR_DOUBLE] = JFR_REAL,
-        [JFR_STRING] = JFR_TEXT,
-    };
     for (int hops = 0;; hops++) {
         struct jfr_cursor cursor = cursor_of(value);
         if (hops > JFR_MOST_NESTING)
@@ -63,8 +64,8 @@ static struct jfr_value settle(struct jfr_value value, bool is_key)
     return (struct jfr_value){.kind = JFR_NULL, .field = value.field};
 }
 
-static struct jfr_value field_at(struct jfr_chunk *chunk, const struct jfr_cursor *cursor,
-                                 const struct jfr_field *field)
+static inline struct jfr_value field_at(struct jfr_chunk *chunk, const struct jfr_cursor *cursor,
+                                        const struct jfr_field *field)
 {
     struct jfr_value value = {.kind = JFR_ARRAY,
                               .holds_keys = field->is_pooled,
@@ -73,7 +74,12 @@ static struct jfr_value field_at(struct jfr_chunk *chunk, const struct jfr_curso
                               .field = field,
                               .at = cursor->at,
                               .end = cursor->end};
-    return field->is_array ? value : settle(value, field->is_pooled);
+    if (field->is_array)
+        return value;
+    /* Most fields are numbers, which have nothing to follow. */
+    value.kind = kinds[field->type->encoding];
+    bool is_plain = !field->is_pooled && !field->type->is_wrapper && value.kind != JFR_TEXT;
+    return is_plain && jfr_ok(cursor) ? value : settle(value, field->is_pooled);
 }
 
 struct jfr_value jfr_event_value(const struct jfr_event *event)
