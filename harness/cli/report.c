@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/result.h"
+#include "cli/report_gc.h"
 #include "cli/runs.h"
 #include "reports/history/history.h"
 #include "reports/page/page.h"
@@ -27,9 +28,24 @@ static char *default_path(const struct words *runs)
     return text_format("%s/" RESULT_REPORT_NAME, is_one_folder ? runs->items[0] : ".");
 }
 
+static enum exit_code report_gc(const struct arguments *arguments, struct error *err)
+{
+    const struct settings *settings = arguments->settings;
+    const char *path = settings->output ? settings->output : "./" RESULT_REPORT_NAME;
+    if (settings->store)
+        error_input(err, "--store goes with runs, not with a GC log or a recording");
+    else if (report_gc_write(&arguments->operands, path, err))
+        printf("Report: %s\n", path);
+    return err->code;
+}
+
 static enum exit_code run(const struct arguments *arguments, struct error *err)
 {
     const struct settings *settings = arguments->settings;
+    /* The first file of a rotated set may be empty. */
+    for (size_t i = 0; i < arguments->operands.count; i++)
+        if (report_gc_recognises(arguments->operands.items[i]))
+            return report_gc(arguments, err);
     json_t *results = runs_load(arguments, settings->store ? 0 : 1, SIZE_MAX, err);
     struct store *store =
         results && settings->store ? store_open(settings->store, false, err) : NULL;

@@ -131,3 +131,23 @@ function facts(pairs) {
     ),
   );
 }
+
+function themeSwitch() {
+  const button = html("button", { class: "theme" }, "Light or dark");
+  button.addEventListener("click", () => {
+    const { dataset } = document.documentElement;
+    const isDark = dataset.theme
+      ? dataset.theme === "dark"
+      : matchMedia("(prefers-color-scheme: dark)").matches;
+    dataset.theme = isDark ? "light" : "dark";
+  });
+  return button;
+}
+
+/** @param {HTMLElement[]} sections */
+function pageHeader(sections) {
+  const links = sections.map(({ id, firstChild }) =>
+    html("a", { href: `#${id}` }, firstChild?.textContent),
+  );
+  return html("header", {}, html("h1", {}, "tare"), html("nav", {}, ...links), themeSwitch());
+}

@@ -1,17 +1,5 @@
 const MOST_COMPARISONS_OPEN = 2;
 
-function themeSwitch() {
-  const button = html("button", { class: "theme" }, "Light or dark");
-  button.addEventListener("click", () => {
-    const { dataset } = document.documentElement;
-    const isDark = dataset.theme
-      ? dataset.theme === "dark"
-      : matchMedia("(prefers-color-scheme: dark)").matches;
-    dataset.theme = isDark ? "light" : "dark";
-  });
-  return button;
-}
-
 /** @param {Entry[]} runs */
 function comparisonsOf(runs) {
   return runs.flatMap((run, i) =>
@@ -75,17 +63,7 @@ function drawPage(data) {
   );
   document.title = `tare, ${runs.map(runName).join(" and ") || "history"}`;
   document.body.append(
-    html(
-      "header",
-      {},
-      html("h1", {}, "tare"),
-      html(
-        "nav",
-        {},
-        ...sections.map((node) => html("a", { href: `#${node.id}` }, node.firstChild?.textContent)),
-      ),
-      themeSwitch(),
-    ),
+    pageHeader(sections),
     html("main", {}, ...origins, answer(data, comparisons), ...sections),
   );
 }

@@ -1,6 +1,7 @@
 #include "reports/page/page.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/document.h"
 #include "base/files.h"
@@ -17,9 +18,9 @@ static const char head[] =
     "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; "
     "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
     "<link rel=\"icon\" href=\"data:,\">\n<title>tare</title>\n<style>\n";
-static const char *const scripts[] = {"text.js",    "elements.js",   "chart.js",    "flame.js",
-                                      "forest.js",  "comparison.js", "matrices.js", "trends.js",
-                                      "machine.js", "main.js"};
+static const char *const run_parts[] = {"page.css",  "text.js",    "elements.js",   "chart.js",
+                                        "flame.js",  "forest.js",  "comparison.js", "matrices.js",
+                                        "trends.js", "machine.js", "main.js",       NULL};
 
 /* Only the first pair's launches have anything to draw. */
 static json_t *slim_comparison(const json_t *comparison)
@@ -133,25 +134,34 @@ static bool copy_part(const char *name, FILE *out, struct error *err)
     return ok;
 }
 
-bool page_write(const char *path, const json_t *results, const json_t *history, struct error *err)
+bool page_assemble(const char *path, const json_t *data, const char *const *parts,
+                   struct error *err)
 {
     FILE *out = fopen(path, "we");
     if (!out)
         return error_set(err, "cannot write %s: %m", path);
     fputs(head, out);
-    bool ok = copy_part("page.css", out, err);
+    bool ok = true;
+    for (; strstr(*parts, ".css"); parts++)
+        ok = ok && copy_part(*parts, out, err);
     fputs("</style>\n</head>\n<body>\n<noscript>This report needs JavaScript.</noscript>\n"
           "<script type=\"application/json\" id=\"data\">",
           out);
-    json_t *data = data_of(results, history);
     json_dump_callback(data, write_escaped, out, JSON_COMPACT | JSON_REAL_PRECISION(6));
-    json_decref(data);
     fputs("</script>\n<script>\n\"use strict\";\n", out);
-    for (size_t i = 0; ok && i < COUNT_OF(scripts); i++)
-        ok = copy_part(scripts[i], out, err);
+    for (; ok && *parts; parts++)
+        ok = copy_part(*parts, out, err);
     fputs("</script>\n</body>\n</html>\n", out);
     bool written = !ferror(out);
     return ((fclose(out) == 0 && written) || error_set(err, "cannot write %s: %m", path)) && ok;
+}
+
+bool page_write(const char *path, const json_t *results, const json_t *history, struct error *err)
+{
+    json_t *data = data_of(results, history);
+    bool ok = page_assemble(path, data, run_parts, err);
+    json_decref(data);
+    return ok;
 }
 
 bool page_write_for(json_t *result, const json_t *history, struct error *err)

@@ -5,6 +5,10 @@
 
 #include "base/error.h"
 
+/* `parts` names the styles and then the scripts, and ends with NULL. */
+bool page_assemble(const char *path, const json_t *data, const char *const *parts,
+                   struct error *err);
+
 /* `history` may be NULL. */
 bool page_write(const char *path, const json_t *results, const json_t *history, struct error *err);
 /* Where the result's "report" says. It drops that field if it fails. */

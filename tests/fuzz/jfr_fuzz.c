@@ -79,6 +79,7 @@ static bool fold(struct jfr_chunk *chunk, void *stacks, struct error *err)
 static json_int_t try_summary(const uint8_t *data, size_t size, struct words *missing)
 {
     struct jfr_summary *summary = jfr_summary_create();
+    jfr_summary_keep_timeline(summary);
     bool ok = read_with(data, size, summarise, summary, missing);
     json_t *report = jfr_summary_finish(summary, missing), *count;
     require(report != NULL);

@@ -103,7 +103,7 @@ struct gc_sign {
 /* What the reader knows once it has read everything. Zero is a whole log of one run. */
 struct diagnosis_source {
     bool is_recording, mixes_runs;
-    bool lacks_short_stops, allocation_is_sampled;
+    bool lacks_short_stops, lacks_cpu_times, allocation_is_sampled;
     bool with_timeline;
     int64_t boot_epoch_ns; /* 0 if the times that were fed say all that is known of it */
     const char *gap;       /* a sentence on what is missing from it, or NULL */

@@ -164,6 +164,10 @@ static void put_humongous(const struct basis *basis, json_t *report)
                   gc_number_json(known ? diagnosis->humongous_peak_bytes : GC_UNKNOWN),
                   "allocated_bytes", document_number(known ? diagnosis->new_humongous_bytes : NAN)),
         NULL);
+    if (!known)
+        json_object_set_new(json_object_get(report, "unavailable"), "humongous_bytes",
+                            json_string(is_recording ? "a recording does not count their regions"
+                                                     : "only -Xlog:gc* counts their regions"));
     put(report, "humongous_sizes",
         json_pack("{sI sf sf sf}", "seen", (json_int_t)seen, "least_bytes",
                   diagnosis->humongous_objects.least_bytes, "mean_bytes",
@@ -174,6 +178,20 @@ static void put_humongous(const struct basis *basis, json_t *report)
                          "shows one; they may be off"
                        : "the log shows none; add gc+humongous=debug to -Xlog, or "
                          "-XX:+PrintAdaptiveSizePolicy on JDK 8");
+}
+
+/* The findings that a log of the same run could have, and a recording cannot. */
+static json_t *unchecked_kinds(const struct basis *basis)
+{
+    json_t *kinds = json_object();
+    if (!basis->source->is_recording || !basis->diagnosis->collections)
+        return kinds;
+    json_object_set_new(kinds, "out-of-memory", json_string("JFR has no event for a full heap"));
+    bool has_long_pauses = basis->diagnosis->tallies[TALLY_PAUSE].worst_ns >= GC_NOTABLE_NS;
+    for (size_t i = 0; i < 2 && basis->source->lacks_cpu_times && has_long_pauses; i++)
+        json_object_set_new(kinds, i ? "system-time" : "starved",
+                            json_string("it has no jdk.GCCPUTime events, which came with JDK 20"));
+    return kinds;
 }
 
 static struct basis basis_of(const struct diagnosis *diagnosis,
@@ -223,6 +241,7 @@ void diagnosis_finish(struct diagnosis *diagnosis, const struct diagnosis_source
     put_humongous(&basis, report);
     put(report, "metaspace_bytes", gc_number_json(diagnosis->metaspace_bytes), NULL);
     put(report, "findings", findings_of(&basis), NULL);
+    put(report, "not_checked", unchecked_kinds(&basis), NULL);
     if (source->with_timeline) {
         const char *why = why_no_period(&basis);
         if (!why && !diagnosis->timeline.buckets)

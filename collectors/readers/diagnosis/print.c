@@ -161,14 +161,18 @@ void diagnosis_print_figures(const json_t *report, FILE *out)
 {
     if (document_get_number(report, "collections") > 0) {
         print_heap(report, out);
-        const char *kind, *separator = "Kinds       ";
+        const char *name, *separator = "Kinds       ";
         json_t *count;
-        json_object_foreach (json_object_get(report, "kinds"), kind, count) {
-            fprintf(out, "%s%lld %s", separator, json_integer_value(count), kind);
+        json_object_foreach (json_object_get(report, "kinds"), name, count) {
+            fprintf(out, "%s%lld %s", separator, json_integer_value(count), name);
             separator = ", ";
         }
         fputc('\n', out);
         print_paused(report, out);
     }
     print_stops(report, out);
+    const char *kind;
+    json_t *why;
+    json_object_foreach (json_object_get(report, "not_checked"), kind, why)
+        fprintf(out, "Not checked %s, because %s\n", kind, json_string_value(why));
 }

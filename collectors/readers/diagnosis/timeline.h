@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define TIMELINE_BUCKETS 1024
+#define TIMELINE_BUCKETS 2048
 /* The last one stands for all later causes. */
 #define TIMELINE_CAUSES 12
 

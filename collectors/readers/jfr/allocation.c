@@ -48,10 +48,9 @@ void jfr_allocation_add_sample(struct jfr_allocation *allocation, const struct j
         struct jfr_value value = jfr_event_value(event);
         double bytes = (double)jfr_integer(jfr_get(value, "weight"));
         allocation->sampled_bytes += bytes;
-        if (!allocation->heap_suffices)
-            diagnosis_add_sign(allocation->diagnosis,
-                               &(struct gc_sign){GC_SAMPLED_ALLOCATION, jfr_start_time(value, 0),
-                                                 .amount = bytes});
+        diagnosis_add_sign(
+            allocation->diagnosis,
+            &(struct gc_sign){GC_SAMPLED_ALLOCATION, jfr_start_time(value, 0), .amount = bytes});
     }
     *was_sampled = true;
 }
@@ -130,6 +129,9 @@ json_t *jfr_allocation_report(const struct jfr_allocation *allocation, bool gc_f
             {"jdk.ThreadAllocationStatistics", allocation->counted_bytes},
         },
       *best = sources;
+    /* A lower bound that is well above it shows that the heap's growth has missed something. */
+    for (size_t i = 1; i < COUNT_OF(sources); i++)
+        is_exact &= sources[i].bytes * heap_seconds <= 1.1 * best->bytes * recorded_seconds;
     for (size_t i = 1; i < COUNT_OF(sources) && !is_exact; i++)
         if (sources[i].bytes > best->bytes)
             best = &sources[i];

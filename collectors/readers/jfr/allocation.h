@@ -1,6 +1,6 @@
 /* The allocation rate. No event states it, and each of three sources misses something:
- *   the heap's growth between collections misses what a concurrent GC frees meanwhile;
- *   allocation samples miss what each thread allocates before its first and after its last;
+ *   the heap's growth between collections misses what a concurrent GC frees meanwhile, or G1's
+ * marking; allocation samples miss what each thread allocates before its first and after its last;
  *   threads' counters miss the threads that end within a chunk. */
 #pragma once
 
@@ -18,7 +18,6 @@ struct jfr_heap_reading {
 /* Zero, with a diagnosis, is the start. */
 struct jfr_allocation {
     struct diagnosis *diagnosis;
-    bool heap_suffices;                /* for the timeline, which then needs no samples */
     struct jfr_heap_reading *readings; /* of this chunk */
     size_t reading_count;
     struct jfr_heap_reading last_reading;

@@ -146,8 +146,6 @@ static void name_gc(struct jfr_summary *summary, struct jfr_value collector)
         if (strncmp(name, names[i].prefix, strlen(names[i].prefix)) == 0)
             summary->gc = names[i].gc;
     free(name);
-    summary->allocation.heap_suffices =
-        summary->gc && strcmp(summary->gc, "z") != 0 && strcmp(summary->gc, "shenandoah") != 0;
 }
 
 static void add_gc_configuration(struct jfr_summary *summary, const struct jfr_event *event)
@@ -347,7 +345,11 @@ static void put_diagnosis(struct jfr_summary *summary, json_t *report)
                          .is_recording = true,
                          .mixes_runs = summary->mixes_jvms,
                          .lacks_short_stops = !summary->signs.saw_short_stop,
-                         .allocation_is_sampled = !summary->allocation.heap_suffices,
+                         .allocation_is_sampled =
+                             summary->allocation.sampled_bytes > 0 &&
+                             json_is_true(json_object_get(json_object_get(report, "allocation"),
+                                                          "is_lower_bound")),
+                         .lacks_cpu_times = !count_of(summary, "jdk.GCCPUTime"),
                          .with_timeline = summary->with_timeline,
                          .boot_epoch_ns = summary->jvm_start_ns,
                          .gap = count_of(summary, "jdk.DataLoss") ? "JFR dropped events" : NULL},
@@ -366,8 +368,10 @@ json_t *jfr_summary_finish(struct jfr_summary *summary, const struct words *miss
     put(report, "jdk", json_string(summary->jdk), "no jdk.JVMInformation event names it");
     put(report, "gc", json_string(summary->gc), "no GC event names it");
     put_pauses(summary, report);
+    bool gc_frees_in_pauses =
+        summary->gc && strcmp(summary->gc, "z") != 0 && strcmp(summary->gc, "shenandoah") != 0;
     put(report, "allocation",
-        jfr_allocation_report(&summary->allocation, summary->allocation.heap_suffices, seconds),
+        jfr_allocation_report(&summary->allocation, gc_frees_in_pauses, seconds),
         "it takes two collections, allocation samples or threads' allocation statistics");
     put(report, "data_loss",
         summary->declares_data_loss
