@@ -225,6 +225,13 @@ void pauses_put_report(const struct pauses *pauses, json_t *object)
     json_object_set_new(object, "pause_percentiles", percentiles_json(pauses));
 }
 
+void pauses_erase(json_t *object)
+{
+    json_object_set_new(object, "pauses", json_null());
+    json_object_set_new(object, "pause_seconds", json_null());
+    json_object_set_new(object, "worst_pause_seconds", json_null());
+}
+
 static struct short_text duration_at(const json_t *object, const char *key)
 {
     return units_seconds(json_number_value(json_object_get(object, key)));

@@ -37,5 +37,8 @@ void pauses_put_totals(const struct pauses *pauses, json_t *object);
  */
 void pauses_put_report(const struct pauses *pauses, json_t *object);
 
+/* Makes the three totals of pauses null, where they were not measured. */
+void pauses_erase(json_t *object);
+
 /* Prints an object that pauses_put_report filled: a table of causes, then the percentiles. */
 void pauses_print(const json_t *object, FILE *out);

@@ -59,13 +59,9 @@ bool report_gc_recognises(const char *path)
 /* The length of "gc.log" in gc.log.3, gc.log.0.current, gc.log.2.gz or gc.log-20260501.gz. */
 static size_t stem_length(const char *path)
 {
-    static const char *const endings[] = {".gz", ".xz", ".zst", ".bz2", ".lz4", ".current"};
     size_t length = strlen(path);
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        size_t size = strlen(endings[i]);
-        if (length > size && strncmp(path + length - size, endings[i], size) == 0)
-            length -= size;
-    }
+    if (input_name_ends_in(path, ".gz .xz .zst .zstd .bz2 .lz4 .current"))
+        length = (size_t)(strrchr(path, '.') - path);
     size_t start = length;
     while (start && path[start - 1] >= '0' && path[start - 1] <= '9')
         start--;

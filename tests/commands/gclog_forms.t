@@ -68,6 +68,10 @@ awk '{ printf "%s %d %s %08x-0000-4000-8000-%012x %s\n", NR < 99 ? "Jan" : "Feb"
 run inspect --json numbered.log
 check "a prefix that changes with each line is no name" is_whole "$log"
 
+awk '{ print "seq=" NR, $0 }' "$log" >numbered.log
+run inspect --json numbered.log
+check "even if it looks like one" is_whole "$log"
+
 for log in "$logs"/*.log; do
     [[ $log == *stdout* ]] && continue # it has neither times nor ids to show its order
     tac "$log" >reversed.log

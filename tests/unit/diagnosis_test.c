@@ -247,6 +247,8 @@ static void other_lines_give_findings_too(void **state)
     const char *const lines[][2] = {
         {"Exception in thread \"main\" java.lang.OutOfMemoryError: Java heap space",
          "'out-of-memory'"},
+        {"Exception: java.lang.OutOfMemoryError thrown from the UncaughtExceptionHandler",
+         "'out-of-memory'"},
         {"[2.0s][info][gc] Out Of Memory (main)", "'out-of-memory'"},
         {"[2.0s][warning][codecache] CodeCache is full. Compiler has been disabled.",
          "'code-cache'"},

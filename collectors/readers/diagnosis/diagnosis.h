@@ -97,6 +97,14 @@ struct gc_sign {
     const char *name;
 };
 
+/* It names every field, because clearing the struct first takes as long as reading a line. */
+static inline struct gc_sign gc_sign_of(enum gc_sign_kind kind, struct gc_time end,
+                                        int64_t duration_ns, double amount)
+{
+    return (struct gc_sign){kind, end, {NULL, NULL, 0}, duration_ns, GC_UNKNOWN,
+                            0,    0,   amount,          NULL};
+}
+
 /* Only pauses this long are worth a GC_PAUSE_CPU, and only phases this long a GC_PHASE. */
 #define GC_NOTABLE_NS 50000000
 

@@ -5,6 +5,7 @@
 
 #include "base/document.h"
 #include "base/memory.h"
+#include "base/secrets.h"
 #include "collectors/readers/diagnosis/state.h"
 
 #define LONG_PAUSE_NS (500 * NS_PER_MS)
@@ -467,5 +468,6 @@ json_t *findings_of(const struct basis *basis)
             place += !is_worse(&findings.items[i], &findings.items[earlier]);
         json_array_insert_new(array, place, findings.items[i].object);
     }
+    secrets_mask_document(array); /* a quoted line may be the program's own */
     return array;
 }

@@ -116,7 +116,7 @@ static void print_stops(const json_t *report, FILE *out)
         const char *name = document_get_text(worst, "name");
         fprintf(out, "%-12s%s%s%s%s", "Worst stop", seconds_at(stops, "worst_seconds").text,
                 name ? " for " : "", name ? name : "", when(", at ", worst).text);
-        if (json_is_object(reaches))
+        if (document_get_number(reaches, "worst_seconds") > 0)
             fprintf(out, "; reaching a safepoint took %s at worst",
                     seconds_at(reaches, "worst_seconds").text);
         fputc('\n', out);

@@ -5,24 +5,31 @@
 #include "base/memory.h"
 #include "base/units.h"
 
-#define FIRST_SHIFT 20 /* about a millisecond, which is as fine as a log's times are */
+#define FIRST_SHIFT 24 /* 17 ms, which is less than lies between most collections */
 /* Over less, the rounding of a log's times would pass for a burst. */
 #define SHORTEST_PEAK_NS (10 * NS_PER_MS)
 
-static struct bucket *new_buckets(void)
+static void clear(const struct timeline *timeline, int64_t first, int64_t last)
 {
-    struct bucket *buckets = memory_resize(NULL, TIMELINE_BUCKETS, sizeof *buckets);
-    for (size_t i = 0; i < TIMELINE_BUCKETS; i++) {
-        for (size_t series = 0; series < SERIES_COUNT; series++)
-            buckets[i].of[series] = NAN;
-    }
-    return buckets;
+    struct bucket empty;
+    for (size_t series = 0; series < SERIES_COUNT; series++)
+        empty.of[series] = NAN;
+    for (int64_t number = first; number <= last; number++)
+        *timeline_bucket(timeline, number) = empty;
+}
+
+static struct timeline timeline_of(int shift, int64_t first, int64_t last)
+{
+    struct timeline timeline = {memory_resize(NULL, TIMELINE_BUCKETS, sizeof(struct bucket)), shift,
+                                first, last};
+    clear(&timeline, first, last);
+    return timeline;
 }
 
 static void widen(struct timeline *timeline, int doublings)
 {
-    struct timeline wide = {new_buckets(), timeline->shift + doublings,
-                            timeline->first >> doublings, timeline->last >> doublings};
+    struct timeline wide = timeline_of(timeline->shift + doublings, timeline->first >> doublings,
+                                       timeline->last >> doublings);
     for (int64_t number = timeline->first; number <= timeline->last; number++) {
         const struct bucket *bucket = timeline_bucket(timeline, number);
         for (size_t series = 0; series < SERIES_COUNT; series++) {
@@ -37,8 +44,7 @@ static void widen(struct timeline *timeline, int doublings)
 struct bucket *timeline_extend(struct timeline *timeline, int64_t ns)
 {
     if (!timeline->buckets)
-        *timeline =
-            (struct timeline){new_buckets(), FIRST_SHIFT, ns >> FIRST_SHIFT, ns >> FIRST_SHIFT};
+        *timeline = timeline_of(FIRST_SHIFT, ns >> FIRST_SHIFT, ns >> FIRST_SHIFT);
     int64_t number = ns >> timeline->shift;
     int64_t first = number < timeline->first ? number : timeline->first;
     int64_t last = number > timeline->last ? number : timeline->last;
@@ -47,6 +53,8 @@ struct bucket *timeline_extend(struct timeline *timeline, int64_t ns)
         doublings++;
     if (doublings)
         widen(timeline, doublings);
+    clear(timeline, first >> doublings, timeline->first - 1);
+    clear(timeline, timeline->last + 1, last >> doublings);
     timeline->first = first >> doublings;
     timeline->last = last >> doublings;
     return timeline_bucket(timeline, number >> doublings);

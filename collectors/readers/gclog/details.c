@@ -11,12 +11,7 @@ static struct details *details_of(struct parser *parser, int64_t id)
 {
     struct details *details = &parser->details;
     if (details->id != id || !details->present)
-        *details = (struct details){.present = true,
-                                    .id = id,
-                                    .young = NO_CHANGE,
-                                    .old = NO_CHANGE,
-                                    .humongous = NO_CHANGE,
-                                    .metaspace_bytes = GC_UNKNOWN};
+        *details = (struct details){true, false, id, GC_UNKNOWN, NO_CHANGE, NO_CHANGE, NO_CHANGE};
     return details;
 }
 
@@ -44,12 +39,12 @@ static void read_regions(struct details *details, const char *at, struct change 
 /* "User=0.01s Sys=0.00s Real=0.01s", or the "user=0.01 sys=0.00, real=0.01 secs" of JDK 8. */
 void details_read_times(struct parser *parser, const char *at, struct gc_time end)
 {
-    struct gc_sign sign = {GC_PAUSE_CPU, end};
-    int64_t *const fields[] = {&sign.user_ns, &sign.system_ns, &sign.duration_ns};
     int64_t pause_ns = parser->untimed_pause_ns;
     parser->untimed_pause_ns = 0;
     if (pause_ns < GC_NOTABLE_NS)
         return;
+    struct gc_sign sign = {GC_PAUSE_CPU, end};
+    int64_t *const fields[] = {&sign.user_ns, &sign.system_ns, &sign.duration_ns};
     for (size_t i = 0; i < 3; i++) {
         at = memchr(at, '=', strnlen(at, 16));
         if (!at || !scan_text(&at, "=") || !scan_decimal(&at, NS_PER_SECOND, fields[i]))
@@ -119,13 +114,17 @@ static void note_failure(struct parser *parser, int64_t id, enum gc_failure fail
     parser->failure = failure;
 }
 
-static void read_metaspace(struct details *details, const char *at)
+static void read_generation_of(struct parser *parser, int64_t id, const char *at)
 {
-    struct heap_change heap;
-    if (scan_heap_change(&at, &heap))
-        details->metaspace_bytes = heap.before_bytes;
-    else
-        scan_size(&at, &details->metaspace_bytes); /* ZGC's "5M used" */
+    if (scan_text(&at, "DefNew: "))
+        read_young(parser, id, at, "serial");
+    else if (scan_text(&at, "PSYoungGen: "))
+        read_young(parser, id, at, "parallel");
+    else if (scan_text(&at, "ParNew: "))
+        read_young(parser, id, at, "cms");
+    else if (scan_text(&at, "Tenured: ") || scan_text(&at, "ParOldGen: ") ||
+             scan_text(&at, "PSOldGen: ") || scan_text(&at, "CMS: "))
+        read_generation(at, &details_of(parser, id)->old);
 }
 
 void details_read(struct parser *parser, int64_t id, const char *at)
@@ -141,18 +140,9 @@ void details_read(struct parser *parser, int64_t id, const char *at)
         details = details_of(parser, id);
         read_regions(details, at, &details->humongous);
     } else if (scan_text(&at, "Metaspace: ")) {
-        read_metaspace(details_of(parser, id), at);
+        scan_size(&at, &details_of(parser, id)->metaspace_bytes);
     } else if (starts_with(at, "User=")) {
         details_read_times(parser, at, parser->now);
-    } else if (scan_text(&at, "DefNew: ")) {
-        read_young(parser, id, at, "serial");
-    } else if (scan_text(&at, "PSYoungGen: ")) {
-        read_young(parser, id, at, "parallel");
-    } else if (scan_text(&at, "ParNew: ")) {
-        read_young(parser, id, at, "cms");
-    } else if (scan_text(&at, "Tenured: ") || scan_text(&at, "ParOldGen: ") ||
-               scan_text(&at, "PSOldGen: ") || scan_text(&at, "CMS: ")) {
-        read_generation(at, &details_of(parser, id)->old);
     } else if (starts_with(at, "To-space exhausted")) {
         note_failure(parser, id, GC_EVACUATION_FAILED);
     } else if (starts_with(at, "Promotion failed")) {
@@ -164,6 +154,8 @@ void details_read(struct parser *parser, int64_t id, const char *at)
         notices_read_cancellation(parser, at);
     } else if (scan_text(&at, "Maximum heap size: ")) { /* a native image's */
         scan_size(&at, &parser->facts.jvm.heap_max_bytes);
+    } else {
+        read_generation_of(parser, id, at);
     }
 }
 
@@ -180,6 +172,11 @@ static int64_t region_bytes(const struct parser *parser, int64_t used_bytes)
     return bytes;
 }
 
+static bool counts_regions(struct change change)
+{
+    return (uint64_t)(change.before | change.after) <= UINT32_MAX;
+}
+
 void details_apply(struct parser *parser, struct gclog_collection *collection)
 {
     struct details *details = &parser->details;
@@ -189,11 +186,11 @@ void details_apply(struct parser *parser, struct gclog_collection *collection)
         return;
     details->present = false;
     struct gc_spaces *spaces = &collection->spaces;
-    int64_t unit = details->in_regions ? region_bytes(parser, collection->heap_before_bytes) : 1;
     spaces->metaspace_bytes = details->metaspace_bytes;
-    if (details->in_regions &&
-        (details->young.after | details->old.after | details->humongous.after) >> 32)
+    if (details->in_regions && !(counts_regions(details->young) && counts_regions(details->old) &&
+                                 counts_regions(details->humongous)))
         return;
+    int64_t unit = details->in_regions ? region_bytes(parser, collection->heap_before_bytes) : 1;
     if (details->humongous.before != GC_UNKNOWN) {
         int64_t growth = details->humongous.before - parser->humongous_regions;
         spaces->humongous_bytes = details->humongous.before * unit;

@@ -50,8 +50,8 @@ static bool read_brief(struct parser *parser, const char *at, struct gc_time tim
     collection->kind = full ? GC_FULL : GC_YOUNG;
     parser_set_cause(parser, collection, cause, NULL);
     add_pause(parser, collection, ns);
-    parser_add_heap(collection, heap);
-    meter_observe(parser, parser->now, heap);
+    parser_add_heap(collection, &heap);
+    meter_observe(parser, parser->now, &heap);
     if (!announced)
         parser_close(parser, SLOT_OUTER);
     return true;

@@ -79,11 +79,13 @@ static int64_t read_stamps(struct parser *parser, const char *bracket)
 /* What left the young generation, but not the heap, was promoted. */
 static void derive_promotion(struct gclog_collection *collection, struct heap_change young)
 {
+    int64_t promoted;
     if (collection->kind != GC_YOUNG || collection->failures || young.after_bytes == GC_UNKNOWN ||
-        collection->heap_after_bytes == GC_UNKNOWN)
+        collection->heap_after_bytes == GC_UNKNOWN ||
+        __builtin_sub_overflow(young.before_bytes - young.after_bytes,
+                               collection->heap_before_bytes - collection->heap_after_bytes,
+                               &promoted))
         return;
-    int64_t promoted = (young.before_bytes - young.after_bytes) -
-                       (collection->heap_before_bytes - collection->heap_after_bytes);
     collection->spaces.young_before_bytes = young.before_bytes;
     collection->spaces.young_after_bytes = young.after_bytes;
     collection->spaces.promoted_bytes = promoted > 0 ? promoted : 0;
@@ -106,9 +108,9 @@ static void end_g1_details(struct parser *parser, struct heap_change heap)
         return;
     parser->in_g1_details = false;
     struct gclog_collection *collection = &parser->slots[SLOT_OUTER].collection;
-    parser_add_heap(collection, heap);
+    parser_add_heap(collection, &heap);
     derive_promotion(collection, parser->entry.young);
-    meter_observe(parser, collection->end, heap);
+    meter_observe(parser, collection->end, &heap);
     parser_close(parser, SLOT_OUTER);
 }
 
@@ -330,7 +332,9 @@ static bool read_other_bracket(struct parser *parser, const char *bracket)
         read_generation(parser, at);
     } else if (parser->in_g1_details && scan_text(&at, "Eden: ")) {
         parser->entry.young = scan_g1_young(&at);
-        const char *found = memmem(at, strnlen(at, 256), "Heap: ", 6);
+        const char *found = scan_text(&at, " ") && starts_with(at, "Heap: ")
+                                ? at
+                                : memmem(at, strnlen(at, 256), "Heap: ", 6);
         if (found && scan_text(&found, "Heap: ") && scan_heap_change(&found, &heap))
             end_g1_details(parser, heap);
         else
@@ -412,7 +416,7 @@ static void close_entry(struct parser *parser, int64_t duration_ns)
     int64_t own_ns = duration_ns - (entry->enclosed_ns <= duration_ns ? entry->enclosed_ns : 0);
     parser_add_pause(parser, collection,
                      (struct gc_pause){entry->pause_name, entry->start, own_ns});
-    parser_add_heap(collection, entry->heap);
+    parser_add_heap(collection, &entry->heap);
     derive_promotion(collection, entry->young);
     collection->end = gc_time_plus(entry->start, duration_ns);
     parser->untimed_pause_ns = duration_ns;
@@ -420,7 +424,7 @@ static void close_entry(struct parser *parser, int64_t duration_ns)
     bool has_heap = entry->heap.after_bytes != GC_UNKNOWN;
     bool remark = entry->pause_name == pause_remark;
     if (has_heap)
-        meter_observe(parser, collection->end, entry->heap);
+        meter_observe(parser, collection->end, &entry->heap);
     /* CMS sweeps after its remark, and only the detailed log says for how long. */
     if (remark && entry->slot != SLOT_CYCLE)
         parser->meter.chained = false;
@@ -489,8 +493,14 @@ static bool ends_entry(const struct legacy_entry *entry, const char *bracket)
 /* The end of an entry that is not open has a pause that nothing can be made of. */
 static bool is_orphaned_end(const char *text)
 {
-    const char *change = strstr(text, "K->");
-    return change && strstr(change, " secs]") && !strstr(text, "[GC concurrent-");
+    const char *at = strchr(text, '>');
+    while (at && (at - text < 2 || !starts_with(at - 2, "K->")))
+        at = strchr(at + 1, '>');
+    for (; at; at = strchr(at + 1, ']')) {
+        if (at - text >= 5 && starts_with(at - 5, " secs]"))
+            return !strstr(text, "[GC concurrent-");
+    }
+    return false;
 }
 
 /* Most of a log of G1 is such lines, which only a long pause makes worth reading. */
@@ -529,8 +539,7 @@ bool legacy_read(struct parser *parser)
         }
         at++;
     }
-    if (!entry->open && !parser->in_g1_details && strchr(outside, '>') &&
-        is_orphaned_end(outside)) {
+    if (!entry->open && !parser->in_g1_details && is_orphaned_end(outside)) {
         if (!parser->facts.format)
             parser->facts.format = "legacy";
         parser_not_understood(parser, "it ends an entry whose start is missing");

@@ -8,8 +8,8 @@ static double rounding_bytes(int64_t used_bytes)
     return (double)(used_bytes < 10LL << 30 ? 2 << 20 : 1 << 30);
 }
 
-static void end_stretch(struct parser *parser, struct gc_time time, bool accounted,
-                        double allocated_bytes, int64_t used_bytes)
+static inline void end_stretch(struct parser *parser, struct gc_time time, bool accounted,
+                               double allocated_bytes, int64_t used_bytes)
 {
     struct meter *meter = &parser->meter;
     int64_t elapsed_ns;
@@ -17,16 +17,17 @@ static void end_stretch(struct parser *parser, struct gc_time time, bool account
         elapsed_ns >= 0) {
         parser->facts.allocated_bytes += allocated_bytes;
         parser->facts.allocation_ns += (double)elapsed_ns;
-        parser_tell(parser, &(struct gc_sign){GC_ALLOCATION, time, .duration_ns = elapsed_ns,
-                                              .amount = allocated_bytes > 0 ? allocated_bytes : 0});
+        struct gc_sign sign =
+            gc_sign_of(GC_ALLOCATION, time, elapsed_ns, allocated_bytes > 0 ? allocated_bytes : 0);
+        parser_tell(parser, &sign);
     }
     *meter = (struct meter){
         .chained = !meter->blind, .blind = meter->blind, .time = time, .used_bytes = used_bytes};
 }
 
-void meter_observe(struct parser *parser, struct gc_time time, struct heap_change heap)
+void meter_observe(struct parser *parser, struct gc_time time, const struct heap_change *heap)
 {
-    if (heap.after_bytes == GC_UNKNOWN) {
+    if (heap->after_bytes == GC_UNKNOWN) {
         parser->meter.chained = false;
         return;
     }
@@ -34,12 +35,12 @@ void meter_observe(struct parser *parser, struct gc_time time, struct heap_chang
     int64_t elapsed_ns;
     if (parser->meter.chained && gc_time_between(parser->meter.time, time, &elapsed_ns) &&
         elapsed_ns < 0 && parser->highest_id != GC_UNKNOWN) {
-        parser->facts.allocated_bytes += (double)(heap.before_bytes - heap.after_bytes);
+        parser->facts.allocated_bytes += (double)(heap->before_bytes - heap->after_bytes);
         return;
     }
-    double growth = (double)(heap.before_bytes - parser->meter.used_bytes);
-    end_stretch(parser, time, growth > -rounding_bytes(heap.before_bytes), growth,
-                heap.after_bytes);
+    double growth = (double)(heap->before_bytes - parser->meter.used_bytes);
+    end_stretch(parser, time, growth > -rounding_bytes(heap->before_bytes), growth,
+                heap->after_bytes);
 }
 
 void meter_add_reclaimed(struct parser *parser, int64_t bytes)

@@ -197,8 +197,11 @@ static bool read_exhaustion(struct parser *parser, const char *at)
 /* From the program's own output. */
 static bool read_error(struct parser *parser, const char *at)
 {
-    char what[64];
-    span_copy((struct span){at, strcspn(at, "\"\\")}, what, sizeof what);
+    char what[64] = "";
+    if (scan_text(&at, ": "))
+        span_copy((struct span){at, strcspn(at, "\"\\")}, what, sizeof what);
+    else if (!starts_with(at, " thrown from"))
+        return false;
     parser_tell(parser, &(struct gc_sign){GC_OUT_OF_MEMORY, parser->now, .name = what});
     return true;
 }
@@ -285,7 +288,7 @@ static const struct {
     {"Entering safepoint region: ", safepoints_read_operation, true},
     {"Trigger", read_trigger, false},
     {"Out Of Memory (", read_exhaustion, false},
-    {"OutOfMemoryError: ", read_error, false},
+    {"OutOfMemoryError", read_error, false},
     {"Compiler has been disabled", read_full_code_cache, false},
     {"Request concurrent cycle initiation", read_marking_request, false},
     {"Heap", read_heap_at_exit, false},
@@ -315,6 +318,7 @@ enum outcome {
 
 static enum outcome read_notice(struct parser *parser, const char *message)
 {
+#pragma GCC unroll 32 /* which turns the table into a switch */
     for (size_t i = 0; i < COUNT_OF(notices); i++) {
         const char *at = message;
         if (*at == notices[i].prefix[0] && scan_text(&at, notices[i].prefix) &&

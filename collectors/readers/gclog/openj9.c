@@ -167,9 +167,9 @@ static void add_pause(struct parser *parser, int64_t ns)
                      &pause->line);
     const char *pause_name = pause->kind == GC_YOUNG ? "Pause Young" : "Pause Global";
     parser_add_pause(parser, collection, (struct gc_pause){pause_name, start, ns});
-    parser_add_heap(collection, pause->heap);
+    parser_add_heap(collection, &pause->heap);
     meter_observe(parser, parser->now,
-                  pause->heap.before_bytes == GC_UNKNOWN ? NO_HEAP_CHANGE : pause->heap);
+                  pause->heap.before_bytes == GC_UNKNOWN ? &NO_HEAP_CHANGE : &pause->heap);
 }
 
 static void read_exclusive_end(struct parser *parser, struct span tag)

@@ -184,23 +184,14 @@ void parser_set_cause(struct parser *parser, struct gclog_collection *collection
                                &collection->line);
 }
 
-void parser_add_pause(struct parser *parser, struct gclog_collection *collection,
-                      struct gc_pause pause)
+void parser_add_heap(struct gclog_collection *collection, const struct heap_change *heap)
 {
-    if (collection->pause_count == GCLOG_PAUSE_LIMIT)
-        parser_not_understood(parser, "its collection has more pauses than the limit");
-    else
-        collection->pauses[collection->pause_count++] = pause;
-}
-
-void parser_add_heap(struct gclog_collection *collection, struct heap_change heap)
-{
-    if (heap.after_bytes == GC_UNKNOWN)
+    if (heap->after_bytes == GC_UNKNOWN)
         return;
     if (collection->heap_before_bytes == GC_UNKNOWN)
-        collection->heap_before_bytes = heap.before_bytes;
-    collection->heap_after_bytes = heap.after_bytes;
-    collection->heap_capacity_bytes = heap.capacity_bytes;
+        collection->heap_before_bytes = heap->before_bytes;
+    collection->heap_after_bytes = heap->after_bytes;
+    collection->heap_capacity_bytes = heap->capacity_bytes;
 }
 
 static void close_all(struct parser *parser)

@@ -214,13 +214,21 @@ struct slot *parser_find_closed(struct parser *parser, enum slot_name slot, int6
 /* The first cause given stays. `line` is NULL for the current line. */
 void parser_set_cause(struct parser *parser, struct gclog_collection *collection, struct span cause,
                       const struct gclog_quote *line);
-void parser_add_pause(struct parser *parser, struct gclog_collection *collection,
-                      struct gc_pause pause);
+
+static inline void parser_add_pause(struct parser *parser, struct gclog_collection *collection,
+                                    struct gc_pause pause)
+{
+    if (collection->pause_count == GCLOG_PAUSE_LIMIT)
+        parser_not_understood(parser, "its collection has more pauses than the limit");
+    else
+        collection->pauses[collection->pause_count++] = pause;
+}
+
 /* Gives the collection its first "before" and its last "after". */
-void parser_add_heap(struct gclog_collection *collection, struct heap_change heap);
+void parser_add_heap(struct gclog_collection *collection, const struct heap_change *heap);
 
 /* Tells the meter of a change that took no time, as far as the program is concerned. */
-void meter_observe(struct parser *parser, struct gc_time time, struct heap_change heap);
+void meter_observe(struct parser *parser, struct gc_time time, const struct heap_change *heap);
 /* The same at the end of a ZGC cycle, during which the program went on allocating. */
 void meter_observe_cycle(struct parser *parser, struct gc_time time, int64_t used_bytes);
 /* What such a cycle took out of use. */

@@ -127,25 +127,23 @@ static void read_remark(struct span remark, struct phase *phase)
         phase->cause = remark;
 }
 
-static struct phase read_phase(const struct phase_type *type, const char *at)
+static void read_phase(struct phase *phase, const char *at)
 {
-    struct phase phase = {
-        .type = type, .kind = type->kind, .heap = NO_HEAP_CHANGE, .duration_ns = GC_UNKNOWN};
     struct span remark;
     for (;;) {
         while (*at == ' ' || *at == ',')
             at++;
         if (scan_parentheses(&at, &remark))
-            read_remark(remark, &phase);
-        else if (phase.heap.after_bytes != GC_UNKNOWN || !scan_heap_change(&at, &phase.heap))
+            read_remark(remark, phase);
+        else if (phase->heap.after_bytes != GC_UNKNOWN || !scan_heap_change(&at, &phase->heap))
             break;
     }
-    bool has_heap = phase.heap.after_bytes != GC_UNKNOWN;
-    phase.finished = scan_duration(&at, &phase.duration_ns) ||
-                     ((type->traits & SPANS_CYCLE) && (has_heap || scan_text(&at, "Aborted")));
-    phase.damaged = !phase.finished && (has_heap || is_digit(*at) || *at == '(');
-    phase.rest = at;
-    return phase;
+    bool has_heap = phase->heap.after_bytes != GC_UNKNOWN;
+    phase->finished =
+        scan_duration(&at, &phase->duration_ns) ||
+        ((phase->type->traits & SPANS_CYCLE) && (has_heap || scan_text(&at, "Aborted")));
+    phase->damaged = !phase->finished && (has_heap || is_digit(*at) || *at == '(');
+    phase->rest = at;
 }
 
 static enum slot_name slot_of(const struct phase *phase)
@@ -271,7 +269,7 @@ static void finish_alone(struct parser *parser, struct gclog_collection *collect
         ends_after_full(parser) && parser->full_ns <= phase->duration_ns)
         collection->pauses[0].duration_ns -= parser->full_ns;
     else
-        meter_observe(parser, parser->now, phase->heap);
+        meter_observe(parser, parser->now, &phase->heap);
     /* It also takes over from a cycle of CMS, which then logs no more. */
     struct slot *cycle = &parser->slots[SLOT_CYCLE];
     if (phase->kind == GC_FULL && cycle->ends_silently) {
@@ -288,7 +286,7 @@ static void finish(struct parser *parser, struct slot *slot, const struct phase 
     struct gclog_collection *collection = &slot->collection;
     unsigned traits = phase->type->traits;
     bool has_heap = phase->heap.after_bytes != GC_UNKNOWN;
-    parser_add_heap(collection, phase->heap);
+    parser_add_heap(collection, &phase->heap);
     if (traits & PAUSE) {
         struct gc_time start = gc_time_plus(parser->now, -phase->duration_ns);
         int64_t own_ns = phase->duration_ns;
@@ -313,7 +311,7 @@ static void finish(struct parser *parser, struct slot *slot, const struct phase 
         struct heap_change heap = phase->heap;
         if (!(traits & PAUSE) && heap.after_bytes > heap.before_bytes)
             heap.before_bytes = heap.after_bytes;
-        meter_observe(parser, parser->now, heap);
+        meter_observe(parser, parser->now, &heap);
     }
     collection->ended |= (traits & (ALONE | ENDS | NEARLY_ENDS)) != 0;
     if (traits & (ALONE | ENDS) && slot->open)
@@ -323,7 +321,9 @@ static void finish(struct parser *parser, struct slot *slot, const struct phase 
 const char *phases_read(struct parser *parser, const struct phase_type *type, int64_t id,
                         char generation, const char *rest)
 {
-    struct phase phase = read_phase(type, rest);
+    struct phase phase = {
+        .type = type, .kind = type->kind, .heap = NO_HEAP_CHANGE, .duration_ns = GC_UNKNOWN};
+    read_phase(&phase, rest);
     if (generation)
         phase.kind = generation == 'y' ? GC_MINOR : GC_MAJOR;
     if (phase.damaged)

@@ -15,16 +15,17 @@ static const char *const sender_keys[] = {"pod_name", "pod",  "podName",   "logS
                                           "hostname", "host", "_HOSTNAME", NULL};
 static const char *const container_keys[] = {"container_name", "CONTAINER_NAME", NULL};
 
-/* Looks in the objects inside too. A name may be wrapped, as in "host": {"name": …}. */
-static const char *find_key(json_t *object, const char *key, int depth)
+/* Looks in the objects inside too. */
+static const char *find_key(json_t *object, const char *key, bool is_name, int depth)
 {
     json_t *value = json_object_get(object, key);
-    const char *text =
-        json_string_value(json_is_object(value) ? json_object_get(value, "name") : value);
+    if (is_name && json_is_object(value)) /* as in "host": {"name": …} */
+        value = json_object_get(value, "name");
+    const char *text = json_string_value(value);
     for (void *at = json_object_iter(object); at && !text && depth < DEEPEST;
          at = json_object_iter_next(object, at)) {
         if (json_is_object(json_object_iter_value(at)))
-            text = find_key(json_object_iter_value(at), key, depth + 1);
+            text = find_key(json_object_iter_value(at), key, is_name, depth + 1);
     }
     return text;
 }
@@ -32,8 +33,8 @@ static const char *find_key(json_t *object, const char *key, int depth)
 static const char *find_any(json_t *object, const char *const *keys)
 {
     const char *text = NULL;
-    for (; *keys && !text; keys++)
-        text = find_key(object, *keys, 0);
+    for (size_t i = 0; keys[i] && !text; i++)
+        text = find_key(object, keys[i], keys != line_keys, 0);
     return text;
 }
 

@@ -26,7 +26,7 @@ bool safepoints_read_operation(struct parser *parser, const char *at)
 bool safepoints_read_total(struct parser *parser, const char *at)
 {
     const char *message = at - strlen(STOPPED_PREFIX);
-    struct gc_sign sign = {GC_STOP, decorators_time(parser->line, message), .reach_ns = GC_UNKNOWN};
+    struct gc_sign sign = gc_sign_of(GC_STOP, decorators_time(parser->line, message), 0, 0);
     bool is_unified = sign.end.uptime_ns != GC_UNKNOWN || sign.end.epoch_ns != GC_UNKNOWN;
     if (!is_unified)
         sign.end = stamps_read(parser->line, message, &(int64_t){0});
@@ -49,8 +49,8 @@ bool safepoints_read_named(struct parser *parser, const char *at)
     const char *message = at - strlen("Safepoint "), *name = at + strspn(at, "\\\"");
     if (name == at || !(at = strchr(name, ',')) || !scan_text(&at, ", Time since last: "))
         return false;
-    struct gc_sign sign = {GC_STOP, decorators_time(parser->line, message),
-                           .duration_ns = GC_UNKNOWN, .reach_ns = GC_UNKNOWN};
+    struct gc_sign sign =
+        gc_sign_of(GC_STOP, decorators_time(parser->line, message), GC_UNKNOWN, 0);
     while (sign.duration_ns == GC_UNKNOWN && (at = strchr(at + (*at != '\0'), ','))) {
         int64_t ns, *field = scan_text(&at, ", Reaching safepoint: ") ? &sign.reach_ns
                              : scan_text(&at, ", Total: ")            ? &sign.duration_ns

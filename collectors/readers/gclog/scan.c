@@ -12,7 +12,7 @@ void span_copy(struct span span, char *buffer, size_t size)
 }
 
 /* "(256M)" gives a capacity; ZGC's "(10%)" gives none. */
-static bool scan_capacity(const char **at, int64_t *bytes)
+static inline bool scan_capacity(const char **at, int64_t *bytes)
 {
     const char *next = *at;
     int64_t percent;
@@ -28,21 +28,23 @@ static bool scan_capacity(const char **at, int64_t *bytes)
 bool scan_heap_change(const char **at, struct heap_change *heap)
 {
     const char *next = *at;
-    struct heap_change read;
-    if (!scan_size(&next, &read.before_bytes))
+    int64_t before, after, capacity;
+    if (!scan_size(&next, &before))
         return false;
     if (*next == '(')
-        scan_capacity(&next, &read.capacity_bytes);
-    if (!scan_text(&next, "->") || !scan_size(&next, &read.after_bytes) ||
-        !(scan_capacity(&next, &read.capacity_bytes) || *next == ' ' || *next == ','))
+        scan_capacity(&next, &capacity);
+    if (!scan_text(&next, "->") || !scan_size(&next, &after) ||
+        !(scan_capacity(&next, &capacity) || *next == ' ' || *next == ','))
         return false;
     *at = next;
-    *heap = read;
+    heap->before_bytes = before;
+    heap->after_bytes = after;
+    heap->capacity_bytes = capacity;
     return true;
 }
 
 /* Exactly `width` digits, then `separator` unless that is NUL. */
-static bool scan_field(const char **at, int width, char separator, int *value)
+static inline bool scan_field(const char **at, int width, char separator, int *value)
 {
     *value = 0;
     for (int i = 0; i < width; i++, ++*at) {

@@ -28,6 +28,7 @@ struct trial {
     struct senders senders;
     bool in_arrays;
     int64_t gc_lines, steps_forward, steps_back;
+    size_t jvms, jvms_of_one_line;
 };
 
 static struct stream *stream_create(struct gclog_audience audience, struct senders senders)
@@ -134,9 +135,10 @@ static void take_trial_line(void *context, const struct log_line *line)
         senders_learn(&stream->senders, line->text);
 }
 
-static struct trial try_reading(const unsigned char *head, size_t size, bool in_arrays)
+static struct trial try_with(const unsigned char *head, size_t size, bool in_arrays,
+                             struct senders senders)
 {
-    struct stream *stream = stream_create((struct gclog_audience){0}, (struct senders){0});
+    struct stream *stream = stream_create((struct gclog_audience){0}, senders);
     struct lines *lines = lines_create((struct line_sink){take_trial_line, stream}, in_arrays);
     struct trial trial = {0};
     for (size_t done = 0;
@@ -152,11 +154,21 @@ static struct trial try_reading(const unsigned char *head, size_t size, bool in_
             trial.gc_lines += parser->facts.gc_lines;
             trial.steps_forward += parser->steps_forward;
             trial.steps_back += parser->steps_back;
+            trial.jvms++;
+            trial.jvms_of_one_line += parser->facts.gc_lines == 1;
         }
     }
     stream_finish(stream, NULL);
     lines_destroy(lines);
     return trial;
+}
+
+/* What differs on nearly every line is no JVM's name, whatever it looks like. */
+static struct trial try_reading(const unsigned char *head, size_t size, bool in_arrays)
+{
+    struct trial trial = try_with(head, size, in_arrays, (struct senders){0});
+    bool names_lines = trial.jvms >= 8 && 10 * trial.jvms_of_one_line >= 9 * trial.jvms;
+    return names_lines ? try_with(head, size, in_arrays, (struct senders){.learnt = true}) : trial;
 }
 
 static bool may_be_json(const unsigned char *head, size_t size)

@@ -10,6 +10,7 @@
 #include "base/words.h"
 #include "collectors/readers/gclog/rotation.h"
 #include "collectors/readers/gclog/stream.h"
+#include "collectors/readers/gclog/totals.h"
 #include "collectors/readers/gclog/warnings.h"
 
 /* The files of one JVM. */
@@ -283,13 +284,6 @@ static void put_allocation(const struct log *log, json_t *report, json_t *unavai
                   seconds));
 }
 
-static void erase_pauses(json_t *row)
-{
-    put(row, "pauses", json_null());
-    put(row, "pause_seconds", json_null());
-    put(row, "worst_pause_seconds", json_null());
-}
-
 static void put_pauses(const struct log *log, json_t *report, json_t *unavailable)
 {
     pauses_put_report(log->pauses, report);
@@ -299,8 +293,8 @@ static void put_pauses(const struct log *log, json_t *report, json_t *unavailabl
     size_t index;
     json_t *row;
     json_array_foreach (json_object_get(report, "cause_details"), index, row)
-        erase_pauses(row);
-    erase_pauses(report);
+        pauses_erase(row);
+    pauses_erase(report);
     const char *gc = log->facts.jvm.gc;
     put(unavailable, "pauses",
         json_string(
@@ -357,55 +351,6 @@ static json_t *finish_log(struct log *log, struct pauses *all)
     return report;
 }
 
-/* Null unless all of them agree. */
-static json_t *shared_value(const json_t *jvms, const char *key)
-{
-    json_t *value = json_object_get(json_array_get(jvms, 0), key);
-    for (size_t i = 1; i < json_array_size(jvms); i++) {
-        if (!json_equal(value, json_object_get(json_array_get(jvms, i), key)))
-            return json_null();
-    }
-    return json_incref(value);
-}
-
-/* Takes both. */
-static json_t *combine(json_t *jvms, struct pauses *pauses)
-{
-    static const char *const shared[] = {"kind", "log_format", "jdk", "gc", "jvm", "events"};
-    static const char *const summed[] = {"incomplete_collections", "gc_lines",
-                                         "lines_not_understood"};
-    json_t *report = json_pack("{s:n, s:n, s:n, s:n, s:n, s:{}, s:{s:s}, s:[]}", "start", "seconds",
-                               "allocation", "allocation_stalls", "first_line_not_understood",
-                               "cancellations", "unavailable", "allocation",
-                               "there are several JVMs, and each has its own", "warnings");
-    for (size_t i = 0; i < COUNT_OF(shared); i++)
-        put(report, shared[i], shared_value(jvms, shared[i]));
-    pauses_put_report(pauses, report);
-    pauses_destroy(pauses);
-    size_t index;
-    json_t *jvm;
-    json_array_foreach (jvms, index, jvm) {
-        for (size_t i = 0; i < COUNT_OF(summed); i++)
-            put(report, summed[i],
-                json_integer(json_integer_value(json_object_get(report, summed[i])) +
-                             json_integer_value(json_object_get(jvm, summed[i]))));
-        if (json_is_null(json_object_get(report, "first_line_not_understood")))
-            json_object_set(report, "first_line_not_understood",
-                            json_object_get(jvm, "first_line_not_understood"));
-        json_t *why = json_object_get(json_object_get(jvm, "unavailable"), "pauses");
-        if (why && document_get_number(jvm, "collections") > 0) {
-            erase_pauses(report);
-            json_object_set(json_object_get(report, "unavailable"), "pauses", why);
-        }
-        document_add_counts(json_object_get(report, "cancellations"),
-                            json_object_get(jvm, "cancellations"));
-        json_array_extend(json_object_get(report, "warnings"), json_object_get(jvm, "warnings"));
-    }
-    put(report, "jvms", jvms);
-    diagnosis_combine(report);
-    return report;
-}
-
 json_t *gclog_summary_finish(struct gclog_summary *summary)
 {
     if (!summary->log_count)
@@ -424,7 +369,7 @@ json_t *gclog_summary_finish(struct gclog_summary *summary)
     for (size_t i = 0; i < summary->log_count; i++)
         json_array_append_new(jvms, finish_log(summary->logs[i], all));
     if (all) {
-        report = combine(jvms, all);
+        report = totals_of_jvms(jvms, all);
     } else {
         report = json_incref(json_array_get(jvms, 0));
         json_decref(jvms);

@@ -48,9 +48,8 @@ void jfr_allocation_add_sample(struct jfr_allocation *allocation, const struct j
         struct jfr_value value = jfr_event_value(event);
         double bytes = (double)jfr_integer(jfr_get(value, "weight"));
         allocation->sampled_bytes += bytes;
-        diagnosis_add_sign(
-            allocation->diagnosis,
-            &(struct gc_sign){GC_SAMPLED_ALLOCATION, jfr_start_time(value, 0), .amount = bytes});
+        struct gc_sign sign = gc_sign_of(GC_SAMPLED_ALLOCATION, jfr_start_time(value, 0), 0, bytes);
+        diagnosis_add_sign(allocation->diagnosis, &sign);
     }
     *was_sampled = true;
 }
@@ -91,12 +90,10 @@ void jfr_allocation_end_chunk(struct jfr_allocation *allocation)
             /* Growth across one collection is its own copying, as when an evacuation fails. */
             double bytes = growth > 0 && reading->gc_id != last->gc_id ? growth : 0;
             allocation->heap_bytes += bytes;
+            struct gc_time end = {GC_UNKNOWN, reading->epoch_ns};
+            struct gc_sign sign = gc_sign_of(GC_ALLOCATION, end, elapsed_ns, bytes);
             if (elapsed_ns >= 0)
-                diagnosis_add_sign(allocation->diagnosis,
-                                   &(struct gc_sign){GC_ALLOCATION,
-                                                     {GC_UNKNOWN, reading->epoch_ns},
-                                                     .duration_ns = elapsed_ns,
-                                                     .amount = bytes});
+                diagnosis_add_sign(allocation->diagnosis, &sign);
         }
         *last = *reading;
         allocation->has_last_reading = true;

@@ -291,7 +291,7 @@ jfr_collection_reader *jfr_collection_reader_for(const char *type_name)
         {"jdk.ConcurrentModeFailure", read_failed_cycle},
     };
     for (size_t i = 0; i < COUNT_OF(readers); i++)
-        if (strcmp(type_name, readers[i].event) == 0)
+        if (type_name[4] == readers[i].event[4] && strcmp(type_name, readers[i].event) == 0)
             return readers[i].read;
     return NULL;
 }

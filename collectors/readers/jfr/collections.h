@@ -19,7 +19,7 @@ struct jfr_collections {
 
 typedef void jfr_collection_reader(struct jfr_collections *collections, struct jfr_value event);
 
-/* NULL for a type of event that is no part of a collection. */
+/* The name starts with "jdk.". NULL for a type of event that is no part of a collection. */
 jfr_collection_reader *jfr_collection_reader_for(const char *type_name);
 
 /* Tallies what can get no more events. After a JVM's last chunk that is everything, and nothing is

@@ -24,7 +24,7 @@ struct gc_time jfr_start_time(struct jfr_value event, int64_t plus_ns)
 static struct gc_sign sign_of(enum gc_sign_kind kind, struct jfr_value event)
 {
     int64_t ns = jfr_span_ns(event, "duration");
-    return (struct gc_sign){kind, jfr_start_time(event, ns), .duration_ns = ns};
+    return gc_sign_of(kind, jfr_start_time(event, ns), ns, 0);
 }
 
 static void close_stop(struct jfr_signs *signs)
@@ -50,7 +50,6 @@ static int64_t add_to_stop(struct jfr_signs *signs, struct jfr_value event)
         signs->stop_is_open = true;
         signs->stop_id = id;
         signs->stop = part;
-        signs->stop.reach_ns = GC_UNKNOWN;
     }
     return part.duration_ns;
 }
@@ -172,7 +171,7 @@ jfr_sign_reader *jfr_sign_reader_for(const char *type_name)
         {"jdk.AllocationRequiringGC", read_requiring_gc},
     };
     for (size_t i = 0; i < COUNT_OF(readers); i++)
-        if (strcmp(type_name, readers[i].event) == 0)
+        if (type_name[4] == readers[i].event[4] && strcmp(type_name, readers[i].event) == 0)
             return readers[i].read;
     return NULL;
 }

@@ -24,7 +24,7 @@ struct jfr_signs {
 
 typedef void jfr_sign_reader(struct jfr_signs *signs, struct jfr_value event);
 
-/* NULL for any other type of event. */
+/* The name starts with "jdk.". NULL for any other type of event. */
 jfr_sign_reader *jfr_sign_reader_for(const char *type_name);
 /* Nothing is left to free. */
 void jfr_signs_end_chunk(struct jfr_signs *signs);

@@ -115,9 +115,7 @@ static void add_jvm(struct jfr_summary *summary, const struct jfr_event *event)
     put_fact(summary, "name", jfr_get(value, "jvmName"));
     put_fact(summary, "version", jfr_get(value, "jvmVersion"));
     put_fact(summary, "flags", jfr_get(value, "jvmArguments"));
-    hide_properties(summary->jvm);
     put_fact(summary, "command", jfr_get(value, "javaArguments"));
-    secrets_mask_document(summary->jvm);
     if (jfr_field_by_name(event->type, "pid"))
         put_fact(summary, "pid", jfr_get(value, "pid"));
     char *version = summary->jdk ? NULL : jfr_name(jfr_get(value, "jvmVersion"));
@@ -247,7 +245,7 @@ void jfr_summary_add(struct jfr_summary *summary, struct jfr_chunk *chunk)
         is_from_jvm |= handlers[i].own == add_data_loss;
     }
     for (size_t i = 0; i < chunk->metadata.type_count; i++) {
-        if (types[i].is_event) {
+        if (types[i].is_event && strncmp(types[i].name, "jdk.", 4) == 0) {
             handlers[i].collection = jfr_collection_reader_for(types[i].name);
             handlers[i].sign = is_from_jvm ? jfr_sign_reader_for(types[i].name) : NULL;
         }
@@ -359,6 +357,8 @@ static void put_diagnosis(struct jfr_summary *summary, json_t *report)
 json_t *jfr_summary_finish(struct jfr_summary *summary, const struct words *missing)
 {
     end_run(summary);
+    hide_properties(summary->jvm);
+    secrets_mask_document(summary->jvm);
     double seconds = summary->recorded_ns / NS_PER_SECOND;
     json_t *report = json_pack("{s:s, s:o, s:I, s:I, s:s, s:f, s:o, s:O, s:{}}", "kind", "jfr",
                                "formats", summary->formats, "chunks", (json_int_t)summary->chunks,

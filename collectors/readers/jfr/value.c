@@ -67,19 +67,15 @@ static struct jfr_value settle(struct jfr_value value, bool is_key)
 static inline struct jfr_value field_at(struct jfr_chunk *chunk, const struct jfr_cursor *cursor,
                                         const struct jfr_field *field)
 {
-    struct jfr_value value = {.kind = JFR_ARRAY,
-                              .holds_keys = field->is_pooled,
-                              .chunk = chunk,
-                              .type = field->type,
-                              .field = field,
-                              .at = cursor->at,
-                              .end = cursor->end};
-    if (field->is_array)
-        return value;
     /* Most fields are numbers, which have nothing to follow. */
-    value.kind = kinds[field->type->encoding];
-    bool is_plain = !field->is_pooled && !field->type->is_wrapper && value.kind != JFR_TEXT;
-    return is_plain && jfr_ok(cursor) ? value : settle(value, field->is_pooled);
+    enum jfr_kind kind = field->is_array ? JFR_ARRAY : kinds[field->type->encoding];
+    if (field->is_array ||
+        (!field->is_pooled && !field->type->is_wrapper && kind != JFR_TEXT && jfr_ok(cursor)))
+        return (struct jfr_value){kind,        0,     field->is_pooled, chunk,
+                                  field->type, field, cursor->at,       cursor->end};
+    return settle((struct jfr_value){kind, 0, field->is_pooled, chunk, field->type, field,
+                                     cursor->at, cursor->end},
+                  field->is_pooled);
 }
 
 struct jfr_value jfr_event_value(const struct jfr_event *event)
