@@ -14,7 +14,9 @@ else()
 endif()
 
 if(APPLE)
-  add_compile_definitions(TARE_JVM_CLOCK=CLOCK_UPTIME_RAW TARE_MAXRSS_BYTES=1 st_ctim=st_ctimespec)
+  add_compile_definitions(TARE_JVM_CLOCK=CLOCK_UPTIME_RAW TARE_MAXRSS_BYTES=1 st_ctim=st_ctimespec
+    TARE_JVM_HEEDS_TMPDIR=1)
 else()
-  add_compile_definitions(TARE_JVM_CLOCK=CLOCK_MONOTONIC TARE_MAXRSS_BYTES=1024)
+  add_compile_definitions(TARE_JVM_CLOCK=CLOCK_MONOTONIC TARE_MAXRSS_BYTES=1024
+    TARE_JVM_HEEDS_TMPDIR=0)
 endif()

@@ -3,6 +3,11 @@ if(NOT TARE_SANITIZE AND TARE_OS STREQUAL linux)
   add_subdirectory(overhead)
 endif()
 
+# Beside tare, since it finds the Lua code as tare does.
+add_executable(replay replay/replay.c)
+target_link_libraries(replay PRIVATE script)
+set_target_properties(replay PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(NOT CMOCKA_FOUND)
   return()
@@ -17,3 +22,7 @@ foreach(source ${unit_sources})
   target_link_libraries(${name} PRIVATE cli PkgConfig::CMOCKA)
   add_dependencies(unit_tests ${name})
 endforeach()
+
+add_executable(procedure_test EXCLUDE_FROM_ALL simulation/procedure_test.c simulation/world.c)
+target_link_libraries(procedure_test PRIVATE schedule PkgConfig::CMOCKA)
+add_dependencies(unit_tests procedure_test)

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/document.h"
 #include "base/memory.h"
 
 extern const struct collector threads_collector, counters_collector, gc_collector,
@@ -16,16 +15,6 @@ static const struct collector *const collectors[] = {
 struct observation {
     void *states[COUNT_OF(collectors)];
 };
-
-void reading_set(json_t *record, const char *name, double value)
-{
-    json_object_set_new(json_object_get(record, "readings"), name, document_number(value));
-}
-
-void reading_unavailable(json_t *record, const char *name, const char *because)
-{
-    json_object_set_new(json_object_get(record, "readings"), name, document_text(because));
-}
 
 struct observation *observation_attach(const struct subject *subject)
 {
@@ -52,7 +41,7 @@ void observation_close_window(struct observation *observation)
 }
 
 void observation_finish(struct observation *observation, const struct subject *subject,
-                        json_t *record)
+                        struct launch_record *record)
 {
     for (size_t i = 0; i < COUNT_OF(collectors); i++)
         collectors[i]->finish(observation->states[i], subject, record);

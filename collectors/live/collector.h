@@ -2,19 +2,19 @@
  * text that says why it is unavailable. A new collector is one file and an entry in collector.c. */
 #pragma once
 
-#include <jansson.h>
 #include <stdint.h>
 #include <sys/types.h>
 
-#include "base/words.h"
+#include "model/round.h"
 
 struct subject {
     pid_t pid;
+    const struct arm *arm;
     const char *folder, *gc_log;
     const char *recording;        /* NULL unless its profiler writes a file */
     const struct words *counters; /* those asked for by name */
-    bool is_users_program;
-    bool whole_process; /* the window is its whole life, and one operation */
+    bool keeps_detail;            /* a report draws this launch */
+    bool whole_process;           /* the window is its whole life, and one operation */
     /* Known by the time of `finish`: */
     int64_t from_epoch_ns, to_epoch_ns;
     double seconds, operations, cpu_seconds;
@@ -26,13 +26,10 @@ struct collector {
     void *(*attach)(const struct subject *subject); /* before exec; returns the state */
     void (*open_window)(void *state);
     void (*close_window)(void *state);
-    /* After the JVM has exited. Adds to `record`, whose "readings" is an object. */
-    void (*finish)(void *state, const struct subject *subject, json_t *record);
+    /* After the JVM has exited. */
+    void (*finish)(void *state, const struct subject *subject, struct launch_record *record);
     void (*release)(void *state);
 };
-
-void reading_set(json_t *record, const char *name, double value);
-void reading_unavailable(json_t *record, const char *name, const char *because);
 
 /* All collectors at once. */
 struct observation;
@@ -40,5 +37,5 @@ struct observation *observation_attach(const struct subject *subject);
 void observation_open_window(struct observation *observation);
 void observation_close_window(struct observation *observation);
 void observation_finish(struct observation *observation, const struct subject *subject,
-                        json_t *record);
+                        struct launch_record *record);
 void observation_destroy(struct observation *observation);

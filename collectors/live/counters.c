@@ -134,17 +134,18 @@ static void close_window(void *opaque)
     read_group(&state->software, state->software.closed);
 }
 
-static void set_counter(json_t *record, const char *event, double value, const char *why_not)
+static void set_counter(struct launch_record *record, const char *event, double value,
+                        const char *why_not)
 {
     char *name = text_format("%s_per_operation", event);
     if (why_not)
-        reading_unavailable(record, name, why_not);
+        readings_set_unavailable(&record->readings, name, why_not);
     else
-        reading_set(record, name, value);
+        readings_set(&record->readings, name, value);
     free(name);
 }
 
-static void report_group(const struct group *group, double operations, json_t *record,
+static void report_group(const struct group *group, double operations, struct launch_record *record,
                          json_t *sources)
 {
     for (size_t i = 0; i < group->counted.count; i++)
@@ -157,7 +158,7 @@ static void report_group(const struct group *group, double operations, json_t *r
                                                  document_words(&group->counted)));
 }
 
-static void finish(void *opaque, const struct subject *subject, json_t *record)
+static void finish(void *opaque, const struct subject *subject, struct launch_record *record)
 {
     struct state *state = opaque;
     json_t *sources = json_array(), *refusal;
@@ -166,12 +167,11 @@ static void finish(void *opaque, const struct subject *subject, json_t *record)
     report_group(&state->software, subject->operations, record, sources);
     json_object_foreach (state->refusals, event, refusal)
         set_counter(record, event, 0, json_string_value(refusal));
-    const json_t *readings = json_object_get(record, "readings");
-    double per_cycle = document_get_number(readings, "PAPI_TOT_INS_per_operation") /
-                       document_get_number(readings, "PAPI_TOT_CYC_per_operation");
+    double per_cycle = readings_value(&record->readings, "PAPI_TOT_INS_per_operation") /
+                       readings_value(&record->readings, "PAPI_TOT_CYC_per_operation");
     if (isfinite(per_cycle))
-        reading_set(record, "instructions_per_cycle", per_cycle);
-    json_object_set_new(record, "counters", sources);
+        readings_set(&record->readings, "instructions_per_cycle", per_cycle);
+    record->counters = sources;
 }
 
 static void release_group(struct group *group)

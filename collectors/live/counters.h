@@ -2,8 +2,7 @@
  * perf_event_open. */
 #pragma once
 
-#include <jansson.h>
-
+#include "base/json_type.h"
 #include "base/words.h"
 
 /* Every name that means something on some machine, for spelling. Names with "::" or that PAPI

@@ -13,10 +13,10 @@ static const struct {
     {"gc_worst_pause_seconds", "worst_pause_seconds"},
 };
 
-static void finish(void *state, const struct subject *subject, json_t *record)
+static void finish(void *state, const struct subject *subject, struct launch_record *record)
 {
     struct error err;
-    json_t *detail = json_object_get(record, "detail"), *pause_lines = detail ? json_array() : NULL;
+    json_t *pause_lines = subject->keeps_detail ? json_array() : NULL;
     bool is_logged = files_size_bytes(subject->gc_log) > 0 ||
                      error_set(&err, "a flag of the JVM switched off tare's GC log, or moved it");
     json_t *window = is_logged ? gclog_window(subject->gc_log, subject->from_epoch_ns,
@@ -24,14 +24,15 @@ static void finish(void *state, const struct subject *subject, json_t *record)
                                : NULL;
     for (size_t i = 0; i < COUNT_OF(readings); i++) {
         if (window)
-            reading_set(record, readings[i].reading,
-                        document_get_number(window, readings[i].field));
+            readings_set(&record->readings, readings[i].reading,
+                         document_get_number(window, readings[i].field));
         else
-            reading_unavailable(record, readings[i].reading, err.message);
+            readings_set_unavailable(&record->readings, readings[i].reading, err.message);
     }
-    if (window)
-        json_object_set(record, "gc_causes", json_object_get(window, "causes"));
-    json_object_set_new(detail, "pauses", pause_lines);
+    codec_read_readings(json_object_get(window, "causes"), &record->gc_causes);
+    for (size_t i = 0; i < json_array_size(pause_lines); i++)
+        words_add(&record->detail.pauses, json_string_value(json_array_get(pause_lines, i)));
+    json_decref(pause_lines);
     json_decref(window);
 }
 

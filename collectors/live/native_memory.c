@@ -17,7 +17,7 @@ struct sums {
     double count, seconds, bytes, squares, products;
 };
 
-static void finish(void *state, const struct subject *subject, json_t *record)
+static void finish(void *state, const struct subject *subject, struct launch_record *record)
 {
     char *path = text_format("%s/native-memory.txt", subject->folder);
     FILE *file = fopen(path, "re");
@@ -30,7 +30,7 @@ static void finish(void *state, const struct subject *subject, json_t *record)
                                        &totals[2]) == 1 + TOTALS &&
                                 epoch_ns < subject->to_epoch_ns;) {
         for (int i = 0; i < TOTALS; i++)
-            reading_set(record, readings[i], totals[i]);
+            readings_set(&record->readings, readings[i], totals[i]);
         double seconds = (double)(epoch_ns - subject->from_epoch_ns) / NS_PER_SECOND;
         if (seconds >= 0)
             sums = (struct sums){sums.count + 1, sums.seconds + seconds, sums.bytes + totals[0],
@@ -39,11 +39,11 @@ static void finish(void *state, const struct subject *subject, json_t *record)
     }
     fclose(file);
     if (sums.count < 2)
-        reading_unavailable(record, "native_growth_bytes_per_second", TOO_SHORT);
+        readings_set_unavailable(&record->readings, "native_growth_bytes_per_second", TOO_SHORT);
     else
-        reading_set(record, "native_growth_bytes_per_second",
-                    (sums.count * sums.products - sums.seconds * sums.bytes) /
-                        (sums.count * sums.squares - sums.seconds * sums.seconds));
+        readings_set(&record->readings, "native_growth_bytes_per_second",
+                     (sums.count * sums.products - sums.seconds * sums.bytes) /
+                         (sums.count * sums.squares - sums.seconds * sums.seconds));
 }
 
 const struct collector native_memory_collector = {.finish = finish};

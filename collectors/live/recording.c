@@ -69,20 +69,22 @@ struct recorded_span recording_span(const char *path, const struct subject *subj
     return (struct recorded_span){seconds_inside(&tally), subject->seconds - tally.last_seconds};
 }
 
-static void finish(void *state, const struct subject *subject, json_t *record)
+static void finish(void *state, const struct subject *subject, struct launch_record *record)
 {
     struct stat status;
     if (!subject->recording || stat(subject->recording, &status) != 0)
         return;
-    reading_set(record, SIZE_READING, (double)status.st_size);
+    readings_set(&record->readings, SIZE_READING, (double)status.st_size);
 
     struct tally tally;
     if (!read_tally(subject->recording, subject, add_chunk, &tally))
-        reading_unavailable(record, RATE_READING, "only a JFR recording says when it was written");
+        readings_set_unavailable(&record->readings, RATE_READING,
+                                 "only a JFR recording says when it was written");
     else if (seconds_inside(&tally) <= 0)
-        reading_unavailable(record, RATE_READING, "the recording holds no part of the window");
+        readings_set_unavailable(&record->readings, RATE_READING,
+                                 "the recording holds no part of the window");
     else
-        reading_set(record, RATE_READING, tally.bytes / seconds_inside(&tally));
+        readings_set(&record->readings, RATE_READING, tally.bytes / seconds_inside(&tally));
 }
 
 const struct collector recording_collector = {.finish = finish};

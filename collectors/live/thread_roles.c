@@ -57,11 +57,11 @@ enum thread_role thread_role_in_users_program(const char *name, int java_threads
     return role == ROLE_OTHER && !has_any_prefix(name, service_prefixes) ? ROLE_APPLICATION : role;
 }
 
-struct adapting_cpu thread_roles_adapting_cpu(pid_t pid)
+struct thread_times thread_roles_times(pid_t pid)
 {
     pid_t *threads;
     size_t count = os_list_threads(pid, &threads);
-    struct adapting_cpu total = {0};
+    struct thread_times total = {0};
     for (size_t i = 0; i < count; i++) {
         char name[OS_THREAD_NAME_SIZE];
         if (!os_thread_name(pid, threads[i], name))

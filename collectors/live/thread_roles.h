@@ -4,6 +4,8 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#include "model/mark.h"
+
 enum thread_role {
     ROLE_APPLICATION,
     ROLE_GC,
@@ -19,8 +21,4 @@ enum thread_role thread_role_of(const char *name, int java_threads_before);
  * the application's. */
 enum thread_role thread_role_in_users_program(const char *name, int java_threads_before);
 
-/* The CPU time of a live JVM's threads that are busy while it adapts to its work. */
-struct adapting_cpu {
-    int64_t jit_ns, g1_refinement_ns;
-};
-struct adapting_cpu thread_roles_adapting_cpu(pid_t pid);
+struct thread_times thread_roles_times(pid_t pid);

@@ -69,7 +69,8 @@ static void *attach(const struct subject *subject)
 {
     struct state *state = memory_new(1, sizeof *state);
     state->pid = subject->pid;
-    state->role_of = subject->is_users_program ? thread_role_in_users_program : thread_role_of;
+    state->role_of =
+        subject->arm->workload.is_users ? thread_role_in_users_program : thread_role_of;
     return state;
 }
 
@@ -85,19 +86,19 @@ static void close_window(void *opaque)
     state->closed = take_census(state);
 }
 
-static void set_roles_unavailable(json_t *record, const char *because)
+static void set_roles_unavailable(struct launch_record *record, const char *because)
 {
     for (int role = 0; role < ROLE_COUNT; role++)
-        reading_unavailable(record, role_readings[role], because);
+        readings_set_unavailable(&record->readings, role_readings[role], because);
 }
 
-static void finish(void *opaque, const struct subject *subject, json_t *record)
+static void finish(void *opaque, const struct subject *subject, struct launch_record *record)
 {
     const struct state *state = opaque;
     if (subject->whole_process) {
         set_roles_unavailable(record, "threads' times are gone once a process has exited");
-        reading_set(record, SWITCHES_READING,
-                    (double)subject->lifetime_context_switches / subject->seconds);
+        readings_set(&record->readings, SWITCHES_READING,
+                     (double)subject->lifetime_context_switches / subject->seconds);
         return;
     }
     double role_ns[ROLE_COUNT] = {0}, threads_ns = 0, switches = 0;
@@ -114,7 +115,8 @@ static void finish(void *opaque, const struct subject *subject, json_t *record)
         set_roles_unavailable(record, os_sees_threads
                                           ? "this kernel keeps no schedstat for threads"
                                           : "this system does not show a JVM's threads");
-        reading_unavailable(record, SWITCHES_READING, "the threads could not be read");
+        readings_set_unavailable(&record->readings, SWITCHES_READING,
+                                 "the threads could not be read");
         return;
     }
     /* Threads that ended inside the window count only in the process's clock. The censuses lie
@@ -123,9 +125,9 @@ static void finish(void *opaque, const struct subject *subject, json_t *record)
         fmax(threads_ns, (double)(state->closed.process_cpu_ns - state->opened.process_cpu_ns));
     role_ns[ROLE_OTHER] += total_ns - threads_ns;
     for (int role = 0; role < ROLE_COUNT; role++)
-        reading_set(record, role_readings[role],
-                    role_ns[role] / total_ns * subject->cpu_seconds / subject->operations);
-    reading_set(record, SWITCHES_READING, switches / subject->seconds);
+        readings_set(&record->readings, role_readings[role],
+                     role_ns[role] / total_ns * subject->cpu_seconds / subject->operations);
+    readings_set(&record->readings, SWITCHES_READING, switches / subject->seconds);
 }
 
 static void release(void *opaque)

@@ -1,6 +1,7 @@
 /* tare-kernel KERNEL BYTES CPU...: times one kernel on the first CPU, with a partner on each of the
  * others, and prints its repetitions as JSON. It is a program of its own so that an allocator can
  * be preloaded, and so that tare's own memory stays small. */
+#include <jansson.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -64,6 +64,19 @@ void document_add_counts(json_t *totals, json_t *counts)
     }
 }
 
+json_t *interval_json(struct interval interval)
+{
+    return json_pack("{so so so}", "estimate", document_number(interval.estimate), "low",
+                     document_number(interval.low), "high", document_number(interval.high));
+}
+
+struct interval interval_from_json(const json_t *interval)
+{
+    return (struct interval){document_get_number(interval, "estimate"),
+                             document_get_number(interval, "low"),
+                             document_get_number(interval, "high")};
+}
+
 bool document_print(const json_t *document, FILE *out)
 {
     return json_dumpf(document, out, DOCUMENT_STYLE) == 0 && fputc('\n', out) != EOF &&

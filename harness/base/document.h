@@ -5,6 +5,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
+#include "base/interval.h"
 #include "base/words.h"
 
 #define RESULT_FORMAT 1
@@ -25,5 +26,9 @@ bool document_text_is(const json_t *object, const char *key, const char *text);
 
 /* Adds each count to the total of the same name. */
 void document_add_counts(json_t *totals, json_t *counts);
+
+/* As in a result. NaN stands for null. */
+json_t *interval_json(struct interval interval);
+struct interval interval_from_json(const json_t *interval);
 
 bool document_print(const json_t *document, FILE *out);

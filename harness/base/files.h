@@ -1,10 +1,10 @@
 /* Folders and small files. Returned strings belong to the caller. */
 #pragma once
 
-#include <jansson.h>
 #include <stdio.h>
 
 #include "base/error.h"
+#include "base/json_type.h"
 
 /* Creates the missing parents too. */
 bool files_make_folder(const char *path, struct error *err);

@@ -2,9 +2,9 @@
 #include "base/memory.h"
 #include "base/units.h"
 #include "cli/measuring.h"
-#include "measure/calibration.h"
 #include "reports/terminal/calibration.h"
 #include "reports/terminal/terminal.h"
+#include "run/calibration.h"
 
 #define MOST_REPEATS 1000
 #define LEAST_DOSE 0.0001

@@ -12,12 +12,12 @@
 #include "base/units.h"
 #include "cli/cause_origin.h"
 #include "cli/command.h"
-#include "measure/header.h"
-#include "measure/run_folder.h"
 #include "os/os.h"
 #include "reports/page/page.h"
 #include "reports/terminal/causes.h"
 #include "reports/wording.h"
+#include "run/folder.h"
+#include "run/header.h"
 #include "script/script.h"
 
 /* As `git bisect run` reads them. */

@@ -5,10 +5,10 @@
 
 #include "base/memory.h"
 #include "base/secrets.h"
-#include "measure/outcome.h"
-#include "measure/timing.h"
+#include "estimate/timing.h"
 #include "reports/grid.h"
 #include "reports/wording.h"
+#include "run/describe.h"
 
 static char *describe_span(struct span_of_time span)
 {
@@ -23,7 +23,7 @@ static char *describe_span(struct span_of_time span)
 static void add_comparison(struct grid *grid, const struct comparison_plan *plan,
                            struct span_of_time *total)
 {
-    json_t *identity = outcome_identity(plan);
+    json_t *identity = describe_identity(plan);
     secrets_mask_document(identity);
     grid_add(grid, ALIGN_LEFT, COLOUR_NONE, wording_full_label(identity));
     json_decref(identity);
@@ -34,8 +34,7 @@ static void add_comparison(struct grid *grid, const struct comparison_plan *plan
     struct span_of_time span = timing_expected(plan);
     *total = (struct span_of_time){total->least_seconds + span.least_seconds,
                                    total->most_seconds + span.most_seconds};
-    grid_add(grid, ALIGN_LEFT, COLOUR_NONE,
-             text_copy(plan->schedule == SCHEDULE_DUET ? "duet" : "sequential"));
+    grid_add(grid, ALIGN_LEFT, COLOUR_NONE, text_copy(schedule_names[plan->schedule]));
     grid_add(grid, ALIGN_LEFT, COLOUR_NONE, describe_span(span));
 }
 

@@ -2,9 +2,9 @@
 
 #include "base/document.h"
 #include "cli/measuring.h"
-#include "measure/kernels.h"
 #include "reports/terminal/machine.h"
 #include "reports/terminal/terminal.h"
+#include "run/kernels.h"
 
 struct settings {
     struct measuring_settings measuring;

@@ -1,10 +1,10 @@
 #include "cli/measuring.h"
 
 #include "base/document.h"
-#include "measure/run.h"
 #include "reports/checks.h"
 #include "reports/terminal/progress.h"
 #include "reports/terminal/tap.h"
+#include "run/run.h"
 
 struct audience {
     struct progress progress;
@@ -19,7 +19,7 @@ static void begin(void *context, size_t count)
         tap_print_plan(count, audience->tap);
 }
 
-static void tick(void *context, const json_t *entry, const struct comparison_progress *now)
+static void tick(void *context, const json_t *entry, const struct procedure_progress *now)
 {
     struct audience *audience = context;
     progress_tick(&audience->progress, entry, now->pair, now->phase, now->seconds_left);

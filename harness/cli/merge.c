@@ -8,10 +8,10 @@
 #include "base/secrets.h"
 #include "cli/keeping.h"
 #include "cli/runs.h"
-#include "measure/ledger.h"
-#include "measure/run_folder.h"
 #include "reports/checks.h"
 #include "reports/terminal/terminal.h"
+#include "run/entries.h"
+#include "run/folder.h"
 
 struct settings {
     struct keeping_settings keeping;
@@ -57,14 +57,14 @@ static bool merge(const struct settings *settings, const json_t *parts, json_t *
                   struct error *err)
 {
     for (size_t i = 0; i < json_array_size(parts); i++)
-        if (!ledger_merge(whole, json_array_get(parts, i), err)) {
+        if (!entries_merge(whole, json_array_get(parts, i), err)) {
             struct error cause = *err;
             return error_input(
                 err, "cannot merge: %s; measure all shards from the same files, JDK and tare",
                 cause.message);
         }
-    ledger_close(whole);
-    bool is_whole = (double)ledger_count(whole) >= document_get_number(whole, "planned");
+    entries_close(whole);
+    bool is_whole = (double)entries_count(whole) >= document_get_number(whole, "planned");
     struct run_folder folder = {.lock_fd = -1};
     bool ok = keeping_label(&settings->keeping, whole, err) &&
               run_folder_open(&folder, settings->out, err);
@@ -86,7 +86,7 @@ static enum exit_code exit_code_of(const json_t *whole, struct error *err)
         return checks_exit_code(whole);
     error_set(err,
               "the parts hold %zu of the %.0f that were planned; add or resume the missing shards",
-              ledger_count(whole), document_get_number(whole, "planned"));
+              entries_count(whole), document_get_number(whole, "planned"));
     return err->code;
 }
 

@@ -9,10 +9,10 @@
 #include "cli/measuring.h"
 #include "cli/scenarios.h"
 #include "cli/slurm.h"
-#include "measure/fingerprint.h"
 #include "os/os.h"
 #include "reports/terminal/tap.h"
 #include "reports/terminal/terminal.h"
+#include "run/fingerprint.h"
 
 struct settings {
     struct measuring_settings measuring;

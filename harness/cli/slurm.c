@@ -6,7 +6,7 @@
 #include "base/document.h"
 #include "base/memory.h"
 #include "base/result.h"
-#include "measure/ledger.h"
+#include "run/entries.h"
 #include "script/script.h"
 
 /* Slurm's default MaxArraySize is 1001. */
@@ -67,7 +67,7 @@ bool slurm_measure(void *job, json_t *result, const struct placement *placement,
     bool ok = submit_until_done(job, folder, count, err);
     for (int number = 1; number <= count; number++) {
         json_t *shard = load_shard(folder, number);
-        ok = (!shard || ledger_merge(result, shard, ok ? err : &(struct error){0})) && ok;
+        ok = (!shard || entries_merge(result, shard, ok ? err : &(struct error){0})) && ok;
         json_decref(shard);
     }
     free(folder);

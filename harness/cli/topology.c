@@ -38,7 +38,7 @@ static bool add_placement(const struct settings *settings, const struct placemen
     request.duet = seating_plan(placement, request, &seating, &why_no_duet);
     if (!request.duet && !seating_plan(placement, request, &seating, err))
         return error_context(err, "the placement %s is unavailable", policy_name(&policy));
-    json_t *seats = seating_describe(&seating, &policy);
+    json_t *seats = seating_describe(&seating, policy_name(&policy));
     json_object_set_new(seats, "schedule", json_string(request.duet ? "duet" : "sequential"));
     if (!request.duet)
         json_object_set_new(seats, "schedule_reason", document_text(why_no_duet.message));

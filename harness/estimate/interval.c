@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/document.h"
 #include "estimate/student.h"
 
 /* A few values understate their source's skew. */
@@ -86,19 +85,6 @@ struct interval interval_of_difference(struct interval first, struct interval se
     return (struct interval){
         difference, difference - hypot(second.estimate - second.low, first.high - first.estimate),
         difference + hypot(second.high - second.estimate, first.estimate - first.low)};
-}
-
-json_t *interval_json(struct interval interval)
-{
-    return json_pack("{so so so}", "estimate", document_number(interval.estimate), "low",
-                     document_number(interval.low), "high", document_number(interval.high));
-}
-
-struct interval interval_from_json(const json_t *interval)
-{
-    return (struct interval){document_get_number(interval, "estimate"),
-                             document_get_number(interval, "low"),
-                             document_get_number(interval, "high")};
 }
 
 struct interval interval_as_fraction(struct interval log_ratio)

@@ -1,14 +1,12 @@
 /* Means and their intervals. Every function here needs at least two values. */
 #pragma once
 
-#include <jansson.h>
 #include <stddef.h>
 
-#define PLAIN_ALPHA 0.05
+#include "base/interval.h"
 
-struct interval {
-    double estimate, low, high;
-};
+#define PLAIN_ALPHA 0.05
+#define FEWEST_PAIRS 2 /* that give an interval */
 
 void sort_numbers(double *values, size_t count);
 double mean_of(const double *values, size_t count);
@@ -26,10 +24,6 @@ struct interval interval_of_deviation(double half_width, size_t count);
 
 /* Of `second` less `first`, which were measured independently. Each keeps its lopsidedness. */
 struct interval interval_of_difference(struct interval first, struct interval second);
-
-/* As in a result. NaN stands for null. */
-json_t *interval_json(struct interval interval);
-struct interval interval_from_json(const json_t *interval);
 
 /* Turns log ratios into fractions: log 1.02 becomes 0.02. */
 struct interval interval_as_fraction(struct interval log_ratio);

@@ -4,42 +4,14 @@
 #include <stdbool.h>
 
 #include "estimate/interval.h"
+#include "model/outcome.h"
 
-#define FEWEST_PAIRS 2 /* that give an interval */
 #define FEWEST_PAIRS_TO_STOP_EARLY 5
 
 struct stopping_rule {
     double precision;   /* the half-width asked for */
     double budget;      /* NaN for none */
     size_t exact_pairs; /* 0 to stop when the answer is known */
-};
-
-enum verdict {
-    VERDICT_INCONCLUSIVE,
-    VERDICT_NEGLIGIBLE,
-    VERDICT_SLOWER,
-    VERDICT_FASTER
-};
-enum budget_verdict {
-    BUDGET_NONE,
-    BUDGET_UNDECIDED,
-    BUDGET_WITHIN,
-    BUDGET_OVER
-};
-enum stop_reason {
-    STOP_NOT_YET,
-    STOP_PRECISION,
-    STOP_LARGE_OVERHEAD,
-    STOP_BUDGET,
-    STOP_PAIRS,
-    STOP_TIME
-};
-
-struct assessment {
-    struct interval overhead; /* NaN below FEWEST_PAIRS */
-    enum verdict verdict;
-    enum budget_verdict budget;
-    enum stop_reason stop;
 };
 
 /* Safe to call after every pair. `suspected_bias` is how much the log ratios may read too high (or

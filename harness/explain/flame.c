@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/document.h"
+
 #define DEEPEST 200
 #define SMALLEST_SHARE 0.005
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "plan/options.h"
 
 #define FIRST_UNIFIED_LOGGING_JDK 9
 /* On one CPU, a JVM sizes its pools and compiles its loops unlike any server. */
@@ -149,21 +150,18 @@ void flags_add(const struct jvm_settings *settings, const struct words *users, s
     words_add(out, "-XX:PerfDataSaveFile=" FOLDER_PLACEHOLDER "/" JVM_ACCOUNT_NAME);
 }
 
-char *flags_fill(const char *flag, const char *placeholder, const char *value)
+struct words flags_before(const struct jdk *jdk, const struct words *flags,
+                          const struct words *command)
 {
-    const char *at = strstr(flag, placeholder);
-    if (!at)
-        return text_copy(flag);
-    char *rest = flags_fill(at + strlen(placeholder), placeholder, value);
-    char *filled = text_format("%.*s%s%s", (int)(at - flag), flag, value, rest);
-    free(rest);
-    return filled;
-}
-
-char *flags_fill_folder(const char *flag, const char *folder)
-{
-    char *plain = flags_fill(flag, PLAIN_FOLDER_PLACEHOLDER, FOLDER_PLACEHOLDER);
-    char *filled = flags_fill(plain, FOLDER_PLACEHOLDER, folder);
-    free(plain);
-    return filled;
+    struct words out = {0};
+    size_t options = flags->count + options_count_in(command);
+    for (size_t i = 0; i + 1 < flags->count + command->count; i++) {
+        const char *word =
+            i < flags->count ? flags->items[i] : command->items[i - flags->count + 1];
+        words_add(&out, word);
+        /* That also ends tare's GC log. */
+        if (i < options && strcmp(word, "-Xlog:disable") == 0)
+            flags_add_gc_log(jdk, &out);
+    }
+    return out;
 }

@@ -1,14 +1,9 @@
 /* The flags that tare adds to a JVM, for each JDK version. */
 #pragma once
 
+#include "model/placeholders.h"
 #include "plan/jdk.h"
 
-/* Stands for the launch's own folder in any flag. */
-#define FOLDER_PLACEHOLDER "{dir}"
-/* The same folder, by a path with no comma, space or quote, for options that have no escapes. */
-#define PLAIN_FOLDER_PLACEHOLDER "{plain_dir}"
-/* A free port on loopback, for a launch that serves a load. */
-#define PORT_PLACEHOLDER "{port}"
 #define GC_LOG_NAME "gc.log"
 #define JVM_ACCOUNT_NAME "jvm.perfdata"
 
@@ -34,6 +29,6 @@ struct jvm_settings {
 
 /* Adds tare's flags, leaving out those that would fight with the user's, which go after them. */
 void flags_add(const struct jvm_settings *settings, const struct words *users, struct words *out);
-/* The folder stands for both of its placeholders. The caller frees it. */
-char *flags_fill_folder(const char *flag, const char *folder);
-char *flags_fill(const char *flag, const char *placeholder, const char *value);
+/* All that follows "java" once the flags stand before this command's own options. */
+struct words flags_before(const struct jdk *jdk, const struct words *flags,
+                          const struct words *command);

@@ -9,6 +9,7 @@
 #include "base/pattern.h"
 #include "base/units.h"
 #include "collectors/live/counters.h"
+#include "model/plan.h"
 #include "os/os.h"
 #include "plan/flags.h"
 #include "plan/placement/seating.h"
@@ -51,6 +52,14 @@ static int gcs(lua_State *lua)
 {
     struct words names = {0};
     flags_list_gcs(&names);
+    return values_give_words(lua, &names);
+}
+
+static int schedules(lua_State *lua)
+{
+    struct words names = {0};
+    for (int kind = SCHEDULE_ANY + 1; kind < SCHEDULE_COUNT; kind++)
+        words_add(&names, schedule_names[kind]);
     return values_give_words(lua, &names);
 }
 
@@ -199,6 +208,7 @@ int native_open(lua_State *lua)
         {"split", split},
         {"nearest", nearest},
         {"gcs", gcs},
+        {"schedules", schedules},
         {"counters", counters},
         {"is_counter", is_counter},
         {"shipped", shipped},

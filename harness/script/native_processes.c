@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "base/units.h"
+#include "launch/leftovers.h"
 #include "os/os.h"
 #include "plan/jdk.h"
-#include "plan/leftovers.h"
 #include "script/limits.h"
 #include "script/native.h"
 #include "script/values.h"

@@ -10,10 +10,10 @@
 #include "base/memory.h"
 #include "base/secrets.h"
 #include "base/units.h"
+#include "model/codec.h"
 #include "os/os.h"
 #include "script/limits.h"
 #include "script/native.h"
-#include "script/plan_reader.h"
 #include "script/values.h"
 
 #define SHORTEST_TEST_WITH_GARBAGE_SECONDS 0.01
@@ -111,14 +111,14 @@ static json_t *call_once(struct call call, struct error *err)
     return result;
 }
 
-static double count_evidence(const struct proof_plan *proof, const char *path,
+static double count_evidence(const struct evidence_rule *rule, const char *path,
                              int64_t from_epoch_ns, int64_t to_epoch_ns, struct error *err)
 {
     json_t *launch =
-        json_pack("{sI sf sf}", "counter", (json_int_t)proof->counter_number, "from",
+        json_pack("{sI sf sf}", "counter", (json_int_t)rule->counter_number, "from",
                   (double)from_epoch_ns / NS_PER_SECOND, "to", (double)to_epoch_ns / NS_PER_SECOND);
     json_t *answer =
-        call_in(proof->script,
+        call_in(rule->script,
                 (struct call){"tare.evidence", "count", .text = path, .argument = launch}, err);
     double count = answer ? json_number_value(answer) : -1;
     json_decref(launch);
@@ -131,6 +131,22 @@ static void close_script(void *lua)
     limits_close_state(lua);
 }
 
+static bool add_comparison(struct plan *plan, const json_t *table, lua_State *lua,
+                           struct error *err)
+{
+    plan->comparisons = memory_grow(plan->comparisons, plan->count, sizeof *plan->comparisons);
+    struct comparison_plan *added = &plan->comparisons[plan->count++];
+    *added = (struct comparison_plan){0};
+    if (!codec_read(&comparison_plan_shape, table, added, err))
+        return error_context(err, "tare's own Lua made a plan that it cannot read");
+    for (struct arm *arm = added->arms; arm < added->arms + added->arm_count; arm++)
+        for (size_t i = 0; i < arm->profiler.evidence_count; i++) {
+            arm->profiler.evidence[i].count = count_evidence;
+            arm->profiler.evidence[i].script = lua;
+        }
+    return true;
+}
+
 /* The plan owns the state from here on. */
 static json_t *load_into(struct plan *plan, lua_State *lua, struct call call, struct error *err)
 {
@@ -139,8 +155,12 @@ static json_t *load_into(struct plan *plan, lua_State *lua, struct call call, st
     plan->close_script = close_script;
     json_t *asked = call_in(lua, call, err);
     secrets_learn_document(asked);
-    plan_read(json_object_get(asked, "comparisons"),
-              (struct proof_plan){.count = count_evidence, .script = lua}, plan);
+    const json_t *comparisons = json_object_get(asked, "comparisons");
+    for (size_t i = 0; asked && i < json_array_size(comparisons); i++)
+        if (!add_comparison(plan, json_array_get(comparisons, i), lua, err)) {
+            json_decref(asked);
+            asked = NULL;
+        }
     lua_gc(lua, LUA_GCCOLLECT);
     return asked;
 }

@@ -2,7 +2,7 @@
  * come back as plain data: the plan keeps each Lua state only to run tests and count evidence. */
 #pragma once
 
-#include "measure/run.h"
+#include "run/run.h"
 
 /* One key of a tare.overhead table, as a command line gives it. Unset values are left out. */
 struct script_setting {

@@ -2,8 +2,8 @@
 
 #include "base/document.h"
 #include "estimate/stopping.h"
-#include "measure/calibration.h"
 #include "noise.h"
+#include "run/calibration.h"
 
 static void add(json_t *result, const char *profiler, double estimate, double half_width)
 {

@@ -48,7 +48,7 @@ static void the_users_own_heap_and_gc_are_not_fought(void **state)
 
 static void a_folder_fills_every_placeholder_once(void **state)
 {
-    char *filled = flags_fill_folder("a={dir}/x,b={dir}", "/{dir}");
+    char *filled = placeholders_fill_folder("a={dir}/x,b={dir}", "/{dir}");
     assert_string_equal(filled, "a=/{dir}/x,b=/{dir}");
     free(filled);
 }

@@ -1,37 +1,40 @@
 #include "unit.h"
 
-#include "measure/latency.h"
+#include "estimate/answer.h"
 
 /* Eight pairs in which the statistics grow by these factors, give or take a thousandth. */
 static struct assessment assessed(const double factors[LATENCY_STATISTICS],
-                                  const double budgets[LATENCY_STATISTICS])
+                                  const double limits[LATENCY_STATISTICS])
 {
-    struct comparison_plan plan = {.rule.precision = 1e-6};
-    memcpy(plan.latency_budgets, budgets, sizeof plan.latency_budgets);
-    json_t *pairs = json_array();
+    struct budget budgets[LATENCY_STATISTICS];
+    struct comparison_plan plan = {
+        .precision = 1e-6, .budgets = budgets, .judged_reading = "latency_p99_seconds"};
+    for (int i = 0; i < LATENCY_STATISTICS; i++)
+        if (!isnan(limits[i]))
+            budgets[plan.budget_count++] = (struct budget){
+                .reading = (char *)latency_statistics[i].reading, .limit = limits[i]};
+    struct rounds rounds = {0};
     for (int pair = 0; pair < 8; pair++) {
-        json_t *baseline = json_object(), *profiled = json_object();
+        struct round round = {0};
         for (int i = 0; i < LATENCY_STATISTICS; i++) {
             const char *reading = latency_statistics[i].reading;
-            json_object_set_new(baseline, reading, json_real(pair + 1));
-            json_object_set_new(profiled, reading,
-                                json_real((pair + 1) * factors[i] * exp(pair % 2 ? 1e-3 : -1e-3)));
+            readings_set(&round.sides[SIDE_BASELINE].readings, reading, pair + 1);
+            readings_set(&round.sides[SIDE_PROFILED].readings, reading,
+                         (pair + 1) * factors[i] * exp(pair % 2 ? 1e-3 : -1e-3));
         }
-        json_array_append_new(pairs, json_pack("{s{so} s{so}}", "baseline", "readings", baseline,
-                                               "profiled", "readings", profiled));
+        rounds_add(&rounds, &round);
     }
-    struct assessment assessment = latency_assess(pairs, &plan, false);
-    json_decref(pairs);
+    struct assessment assessment = answer_overall(&rounds, &plan, false);
+    rounds_release(&rounds);
     return assessment;
 }
 
 static const double factors[] = {1.02, 1.1, 1.5, 3};
 
-static void the_overhead_is_of_p99_unless_only_another_has_a_budget(void **state)
+static void the_overhead_is_of_the_judged_reading(void **state)
 {
     assert_near(assessed(factors, (double[]){NAN, NAN, NAN, NAN}).overhead.estimate, 0.1, 1e-9);
     assert_near(assessed(factors, (double[]){1, 1, NAN, NAN}).overhead.estimate, 0.1, 1e-9);
-    assert_near(assessed(factors, (double[]){NAN, NAN, NAN, 1}).overhead.estimate, 2, 1e-9);
 }
 
 static void all_budgets_must_hold(void **state)
@@ -50,7 +53,7 @@ static void all_budgets_must_hold(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_overhead_is_of_p99_unless_only_another_has_a_budget),
+        cmocka_unit_test(the_overhead_is_of_the_judged_reading),
         cmocka_unit_test(all_budgets_must_hold),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,16 +2,22 @@
  */
 #include "unit.h"
 
-#include "measure/pairs.h"
-#include "measure/timing.h"
+#include "estimate/answer.h"
+#include "estimate/timing.h"
 
-static const struct comparison_plan duet = {
-    .workload = {.shortest_warmup_seconds = 1, .longest_warmup_seconds = 40, .window_seconds = 1.5},
-    .max_seconds = 120,
-    .warmup_seconds = NAN,
-    .window_seconds = NAN,
-    .schedule = SCHEDULE_DUET,
-};
+static struct arm arms[SIDE_COUNT];
+
+static struct comparison_plan duet(void)
+{
+    arms[SIDE_BASELINE] = arms[SIDE_PROFILED] = (struct arm){
+        .workload = {
+            .shortest_warmup_seconds = 1, .longest_warmup_seconds = 40, .window_seconds = 1.5}};
+    return (struct comparison_plan){.arms = arms,
+                                    .max_seconds = 120,
+                                    .warmup_seconds = NAN,
+                                    .window_seconds = NAN,
+                                    .schedule = SCHEDULE_DUET};
+}
 
 #define GAPS 0.002
 
@@ -22,21 +28,21 @@ struct shares {
 /* The profiled side needs 10% more CPU for an operation. */
 static struct interval overhead_of(struct shares shares)
 {
-    struct comparison_plan plan = duet;
-    plan.rule = (struct stopping_rule){.budget = NAN, .exact_pairs = 6};
-    plan.profilers[SIDE_PROFILED].adds_something = true;
-    json_t *pairs = json_array();
+    struct comparison_plan plan = duet();
+    plan.exact_pairs = 6;
+    arms[SIDE_PROFILED].profiler.adds_something = true;
+    struct rounds rounds = {0};
     for (int i = 0; i < 6; i++) {
         double imbalance = shares.imbalance + (i % 2 ? shares.scatter : -shares.scatter);
-        json_t *side =
-            json_pack("{s{sf}}", "readings", "utilisation", 1 - shares.idle - shares.foreign);
-        json_array_append_new(pairs,
-                              json_pack("{sf sf sf sf sO so}", "log_ratio", log(1.1) + imbalance,
-                                        "cpu_imbalance", imbalance, "idle_share", shares.idle,
-                                        "gap_share", GAPS, "baseline", side, "profiled", side));
+        struct round round = {log(1.1) + imbalance, .cpu_imbalance = imbalance,
+                              .idle_share = shares.idle, .gap_share = GAPS};
+        for (int side = 0; side < SIDE_COUNT; side++)
+            readings_set(&round.sides[side].readings, "utilisation",
+                         1 - shares.idle - shares.foreign);
+        rounds_add(&rounds, &round);
     }
-    struct interval overhead = pairs_assess(pairs, &plan, false).overhead;
-    json_decref(pairs);
+    struct interval overhead = answer_overall(&rounds, &plan, false).overhead;
+    rounds_release(&rounds);
     return overhead;
 }
 
@@ -77,9 +83,9 @@ static void time_won_from_a_neighbour_widens_the_interval_even_if_it_scatters(vo
 
 static void the_window_spans_whole_periods_of_the_profiler(void **state)
 {
-    struct comparison_plan plan = duet;
+    struct comparison_plan plan = duet();
     assert_near(timing_initial(&plan).window_seconds, 1.5, 0);
-    plan.profilers[SIDE_PROFILED].period_seconds = 1;
+    arms[SIDE_PROFILED].profiler.period_seconds = 1;
     assert_near(timing_initial(&plan).window_seconds, 2, 0);
     plan.window_seconds = 0.3;
     assert_near(timing_initial(&plan).window_seconds, 0.3, 0);
@@ -87,8 +93,8 @@ static void the_window_spans_whole_periods_of_the_profiler(void **state)
 
 static void the_window_grows_until_it_holds_several_collections(void **state)
 {
-    struct comparison_plan plan = duet;
-    plan.workload.allocates = true;
+    struct comparison_plan plan = duet();
+    arms->workload.allocates = true;
     struct timing timing = timing_initial(&plan);
     timing_fit_collections(&timing, &plan, 20);
     assert_near(timing.window_seconds, 1.5, 0);
@@ -99,7 +105,7 @@ static void the_window_grows_until_it_holds_several_collections(void **state)
 
 static void the_warmup_is_lengthened_only_if_that_is_much_and_affordable(void **state)
 {
-    struct comparison_plan plan = duet;
+    struct comparison_plan plan = duet();
     struct timing timing = timing_initial(&plan);
     assert_false(timing_lengthen_warmup(&timing, &plan, 1, 2, 20));
     assert_true(timing_lengthen_warmup(&timing, &plan, 1, 2, 100));

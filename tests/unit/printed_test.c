@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "measure/printed.h"
+#include "launch/drivers/printed_numbers.h"
 
 #define TOOK "took (\\S+)"
 

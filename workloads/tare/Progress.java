@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 
-/** Counters in memory shared with tare. The layout is in harness/measure/progress_page.c. */
+/** Counters in memory shared with tare. The layout is in harness/launch/progress_page.c. */
 final class Progress {
     private static final int SLOT_BYTES = 128;
 

@@ -123,13 +123,13 @@ static bool placement_bind_memory(const struct placement *placement, int node, s
     return ok;
 }
 
-bool placement_create_process(const struct placement *placement, int node, const struct words *argv,
-                              const struct words *unset, int output_fd, int shared_fd,
-                              struct os_process *out, struct error *err)
+bool placement_lend_memory(const struct placement *placement, int node, struct error *err)
 {
-    bool ok = (node < 0 || placement_bind_memory(placement, node, err)) &&
-              os_process_create(argv, unset, output_fd, shared_fd, out, err);
+    return node < 0 || placement_bind_memory(placement, node, err);
+}
+
+void placement_take_back_memory(const struct placement *placement, int node)
+{
     if (node >= 0)
         placement_bind_memory(placement, -1, &(struct error){0});
-    return ok;
 }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <hwloc.h>
-#include <jansson.h>
 #include <sys/types.h>
 
+#include "base/json_type.h"
 #include "os/os.h"
 
 struct placement;
@@ -40,8 +40,7 @@ bool placement_move_thread(const struct placement *placement, pid_t thread,
 bool placement_bind_thread(const struct placement *placement, pid_t thread,
                            hwloc_const_bitmap_t set, struct error *err);
 
-/* As os_process_create, with the child's memory on this node unless that is -1. No call sets
- * another process's memory policy, but a child inherits it. */
-bool placement_create_process(const struct placement *placement, int node, const struct words *argv,
-                              const struct words *unset, int output_fd, int shared_fd,
-                              struct os_process *out, struct error *err);
+/* A child that is created between these two has its memory on this node, unless that is -1. No
+ * call sets another process's memory policy, but a child inherits it. */
+bool placement_lend_memory(const struct placement *placement, int node, struct error *err);
+void placement_take_back_memory(const struct placement *placement, int node);

@@ -1,9 +1,8 @@
 /* Where a side should run, as users name it: parts joined by "+", such as "l3+remote-memory". */
 #pragma once
 
-#include <jansson.h>
-
 #include "base/error.h"
+#include "base/json_type.h"
 
 enum spread {
     SPREAD_ANY,

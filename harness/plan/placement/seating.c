@@ -192,9 +192,9 @@ void seating_release(struct seating *seating)
     *seating = (struct seating){0};
 }
 
-json_t *seating_describe(const struct seating *seating, const struct policy *policy)
+json_t *seating_describe(const struct seating *seating, const char *policy)
 {
-    return json_pack("{ss s[oo*] so? so so?}", "policy", policy_name(policy), "sides",
+    return json_pack("{ss s[oo*] so? so so?}", "policy", policy, "sides",
                      placement_describe_cpus(seating->sets[0]),
                      seating->sets[1] ? placement_describe_cpus(seating->sets[1]) : NULL,
                      "profiler",

@@ -27,6 +27,6 @@ bool seating_fits(const struct placement *placement, struct seating_request requ
                   struct error *why_not);
 void seating_release(struct seating *seating);
 
-json_t *seating_describe(const struct seating *seating, const struct policy *policy);
+json_t *seating_describe(const struct seating *seating, const char *policy);
 /* Each placement, with the reason if this machine cannot give it. */
 json_t *seating_list_policies(const struct placement *placement);

@@ -31,7 +31,7 @@ final class Latencies {
         heldBack = 0;
     }
 
-    /** The summary is what harness/measure/driver_service.c reads. */
+    /** The summary is what harness/launch/drivers/service.c reads. */
     void save(File folder, double windowSeconds) throws IOException {
         try (PrintStream log = new PrintStream(new File(folder, "latency.hlog"))) {
             HistogramLogWriter writer = new HistogramLogWriter(log);
@@ -39,15 +39,14 @@ final class Latencies {
             writer.outputLegend();
             writer.outputIntervalHistogram(0, windowSeconds, histogram);
         }
-        try (PrintStream summary = new PrintStream(new File(folder, "latency.json"))) {
-            summary.println("{\"seconds\": " + windowSeconds
-                    + ", \"due\": " + histogram.getTotalCount()
-                    + ", \"answered\": " + answeredInWindow
-                    + ", \"held_back\": " + heldBack
-                    + ", \"p50\": " + histogram.getValueAtPercentile(50) / 1e9
-                    + ", \"p99\": " + histogram.getValueAtPercentile(99) / 1e9
-                    + ", \"p99.9\": " + histogram.getValueAtPercentile(99.9) / 1e9
-                    + ", \"max\": " + histogram.getMaxValue() / 1e9 + "}");
+        try (PrintStream summary = new PrintStream(new File(folder, "latency.txt"))) {
+            summary.println("seconds due answered held_back p50 p99 p99.9 max");
+            summary.println(windowSeconds + " " + histogram.getTotalCount()
+                    + " " + answeredInWindow + " " + heldBack
+                    + " " + histogram.getValueAtPercentile(50) / 1e9
+                    + " " + histogram.getValueAtPercentile(99) / 1e9
+                    + " " + histogram.getValueAtPercentile(99.9) / 1e9
+                    + " " + histogram.getMaxValue() / 1e9);
         }
     }
 }

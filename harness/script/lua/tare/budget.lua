@@ -4,6 +4,10 @@ local check = require "tare.check"
 local budget = {}
 
 local STATISTICS = { "p50", "p99", "p99.9", "max" }
+local READINGS = {
+  p50 = "latency_p50_seconds", p99 = "latency_p99_seconds", ["p99.9"] = "latency_p999_seconds",
+  max = "latency_max_seconds",
+}
 local ALIASES = { median = "p50", p999 = "p99.9", maximum = "max" }
 local SHARE = { unit = "share" }
 
@@ -27,22 +31,29 @@ end
 
 ---@param value any
 ---@param judges_latency boolean
----@return number? share of the comparison's overhead
----@return table<string, number>? by_statistic
+---@return { name: string, reading: string?, limit: number }[] budgets
+---@return string? judged the reading that stands as the overhead: p99, unless only others have one
 function budget.resolve(value, judges_latency)
   local named = value ~= nil and names_in(value)
   if not judges_latency then
     if named then
       check.fail("budget", "only service has latencies for a budget to name; give one share")
     end
-    return value ~= nil and check.quantity("budget", value, SHARE) or nil
+    return {
+      value ~= nil and { name = "overhead", limit = check.quantity("budget", value, SHARE) } or nil,
+    }
   end
   local shares = {}
   for typed, share in pairs(named or { p99 = value }) do
     shares[ALIASES[typed:lower()] or check.name("statistic", typed, STATISTICS)] =
       check.quantity("budget", share, SHARE)
   end
-  return shares.p99 or shares.p50 or shares["p99.9"] or shares.max, shares
+  local budgets = {}
+  for _, name in ipairs(STATISTICS) do
+    budgets[#budgets + 1] = shares[name]
+      and { name = name, reading = READINGS[name], limit = shares[name] }
+  end
+  return budgets, not shares.p99 and budgets[1] and budgets[1].reading or READINGS.p99
 end
 
 ---@param value any

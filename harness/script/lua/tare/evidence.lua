@@ -5,7 +5,7 @@ local evidence = {}
 
 local OUTPUT = "{dir}/output.txt"
 
----@class tare.EvidenceRule harness/measure/profiler_plan.h explains its kinds
+---@class tare.EvidenceRule harness/model/profiler.h explains its kinds
 ---@field kind "written"|"file"|"jfr"|"times"|"journal"|"counted"
 ---@field file string
 ---@field events string[]?

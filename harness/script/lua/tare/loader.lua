@@ -60,9 +60,10 @@ function loader.add_request(written)
   add_at_caller("tare.overhead", function(path, line)
     for _, comparison in ipairs(request.expand(written, overrides, source.folder_of(path))) do
       comparison.origin = path .. ":" .. line
-      local label = ("%s: %s on %s%s%s"):format(comparison.name, comparison.profiled.name,
-        comparison.workload.name, comparison.jdk and ", JDK " .. comparison.jdk or "",
-        comparison.gc and ", " .. comparison.gc or "")
+      local last = comparison.arms[#comparison.arms]
+      local label = ("%s: %s on %s%s%s"):format(comparison.name, last.profiler.name,
+        last.workload.name, last.jdk and ", JDK " .. last.jdk or "",
+        last.gc and ", " .. last.gc or "")
       comparisons[#comparisons + 1] = is_wanted(label) and comparison or nil
     end
   end)

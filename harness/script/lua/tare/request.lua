@@ -1,5 +1,5 @@
 -- Turns one tare.overhead table, or one command line, into the comparisons that it asks for.
-local allocator = require "tare.allocator"
+local arm = require "tare.arm"
 local budget = require "tare.budget"
 local check = require "tare.check"
 local command = require "tare.own.command"
@@ -12,8 +12,6 @@ local request = {}
 
 ---@type table<string, tare.Quantity>
 local QUANTITIES = {
-  cores = { unit = "count", least = "1", most = "4096" },
-  heap = { unit = "size", least = "8m" },
   max_time = { unit = "time", least = "1s", most = "240h" },
   -- One pair would give an estimate with no interval.
   pairs = { unit = "count", least = "2", most = "10000" },
@@ -166,20 +164,39 @@ end
 
 ---@param row table<string, any>
 ---@param folder string
+---@return tare.Arm[] the baseline and the profiled side, which differ only in their profilers
+local function arms_of(row, folder)
+  ---@type table<string, any>
+  local settings = {}
+  for key, value in pairs(row) do
+    settings[key] = value
+  end
+  settings.name, settings.flags = "profiled", check.flags("flags", row.flags)
+  local profiled = arm.resolve(settings, folder)
+  settings.name, settings.flags = "baseline", check.flags("baseline_flags", row.baseline_flags)
+  settings.profiler, settings.evidence = row.baseline == nil and "none" or row.baseline, nil
+  return { arm.resolve(settings, folder), profiled }
+end
+
+---@param row table<string, any>
+---@param folder string
 ---@return table
 local function resolve(row, folder)
   ---@type table<string, any>
-  local out = { jvm_flags = check.flags("jvm_flags", row.jvm_flags) }
+  local out = { arms = arms_of(row, folder) }
+  local baseline, profiled = table.unpack(out.arms)
   for key, quantity in pairs(QUANTITIES) do
     local value = row[key]
     if value == nil then
-      value = DEFAULTS[key] or row.workload[key == "heap" and key]
+      value = DEFAULTS[key]
     end
     out[key] = value ~= nil and check.quantity(key, value, quantity) or nil
   end
-  out.heap_is_given = row.heap ~= nil
-  local judges_latency = row.workload.load ~= nil and not row.workload.command
-  out.budget, out.latency_budgets = budget.resolve(row.budget, judges_latency)
+  local judges_latency = baseline.workload.driver == "service"
+  out.metric = judges_latency and "latency"
+    or (baseline.workload.load or baseline.workload.paced_rate) and "cpu" or "time"
+  out.times_whole_process = baseline.workload.driver == "whole"
+  out.budgets, out.judged_reading = budget.resolve(row.budget, judges_latency)
   out.precision = judges_latency and row.precision == nil and LATENCY_PRECISION or out.precision
   if row.workload.is_users and row.timeout == nil then
     out.timeout = math.max(out.timeout, out.max_time)
@@ -193,32 +210,9 @@ local function resolve(row, folder)
   if out.strict and out.allow_undecided then
     check.fail("strict", "strict fails an undecided budget and allow_undecided passes it; keep one")
   end
-  out.gc = row.gc ~= nil and check.gc(row.gc) or nil
-  out.schedule = row.schedule ~= nil
-    and check.name("schedule", row.schedule, { "duet", "sequential" }) or nil
-  out.jdk = row.workload.command and row.workload.command[1]
-  if row.jdk ~= nil then
-    if out.jdk and out.jdk ~= "java" then
-      check.fail("jdk", 'the command names its own JDK; start it with plain "java", or drop jdk')
-    end
-    out.jdk = check.text("jdk", row.jdk)
-  end
-  out.workload = workload.fit(row.workload, out.jdk)
-  local place = { folder = folder, jdk = out.jdk, has_own_command = row.workload.is_timed_whole }
-  local flags = check.flags("flags", row.flags)
-  out.profiled = profiler.resolve(row.profiler, flags, row.evidence, place)
-  out.baseline = profiler.resolve(row.baseline == nil and "none" or row.baseline,
-    check.flags("baseline_flags", row.baseline_flags), nil, place)
-  out.skip_reason = workload.why_unavailable(out.workload, out.jdk) or out.profiled.unavailable
-    or out.baseline.unavailable
-  local policy, why_not = native.check_placement(check.text("placement", row.placement or "auto"))
-  out.placement = policy or check.fail("placement", "%s", why_not)
-  if row.allocator ~= nil then
-    local part = allocator.resolve(row.allocator, folder)
-    allocator.put_under(part, out.baseline)
-    allocator.put_under(part, out.profiled)
-    out.allocator, out.skip_reason = part.name, out.skip_reason or part.unavailable
-  end
+  out.schedule = row.schedule ~= nil and check.name("schedule", row.schedule, native.schedules())
+    or nil
+  out.skip_reason = profiled.unavailable or baseline.unavailable
   return out
 end
 
@@ -228,11 +222,11 @@ end
 ---@return string
 local function describe(key, row, comparison)
   if key == "baseline" or key == "baseline_flags" then
-    return "baseline=" .. comparison.baseline.name
+    return "baseline=" .. comparison.arms[1].profiler.name
   elseif key == "allocator" or key == "placement" then
-    return key .. "=" .. comparison[key]
+    return key .. "=" .. comparison.arms[1][key]
   end
-  return key .. "=" .. (key == "jvm_flags" and table.concat(comparison.jvm_flags, " ")
+  return key .. "=" .. (key == "jvm_flags" and table.concat(comparison.arms[1].flags, " ")
     or key == "budget" and budget.describe(row[key]) or tostring(row[key]))
 end
 
@@ -242,11 +236,11 @@ end
 ---@param name any
 ---@return string
 local function curve_name(start, comparison, name)
-  local parts = { start }
-  parts[2] = name ~= nil and comparison.profiled.name .. " on " .. comparison.workload.name or nil
-  parts[#parts + 1] = comparison.jdk and "JDK " .. comparison.jdk
-  parts[#parts + 1] = comparison.gc
-  parts[#parts + 1] = comparison.cores and ("%d cores"):format(comparison.cores)
+  local parts, profiled = { start }, comparison.arms[2]
+  parts[2] = name ~= nil and profiled.profiler.name .. " on " .. profiled.workload.name or nil
+  parts[#parts + 1] = profiled.jdk and "JDK " .. profiled.jdk
+  parts[#parts + 1] = profiled.gc
+  parts[#parts + 1] = profiled.cores and ("%d cores"):format(profiled.cores)
   return table.concat(parts, ", ")
 end
 
@@ -257,10 +251,11 @@ end
 ---@param name any
 local function add_name(comparison, row, axes, name)
   local parts = { table.unpack(name == nil and row.workload.given or row.workload.varied) }
+  local weighed = comparison.arms[2].profiler
   for _, axis in ipairs(axes) do
     local key = axis.key
     -- JDKs given as major versions have their column too.
-    local own_column = COLUMNS[key] or (key == "jdk" and comparison.jdk:find("^%d+$"))
+    local own_column = COLUMNS[key] or (key == "jdk" and comparison.arms[2].jdk:find("^%d+$"))
     local changes_the_question = name == nil and CHANGE_THE_QUESTION[key]
     local part = not own_column and (#axis.values > 1 or changes_the_question)
       and describe(key, row, comparison)
@@ -270,12 +265,12 @@ local function add_name(comparison, row, axes, name)
   local function full_name()
     comparison.variant = #parts > 0 and table.concat(parts, ", ") or nil
     return (name ~= nil and check.text("name", name)
-      or comparison.profiled.name .. " on " .. row.workload.name)
+      or weighed.name .. " on " .. row.workload.name)
       .. (comparison.variant and " (" .. comparison.variant .. ")" or "")
   end
-  parts[#parts + 1] = comparison.profiled.attach[1] and "attached" or nil
-  comparison.curve = comparison.profiled.is_swept and curve_name(full_name(), comparison, name)
-  parts[#parts + 1] = comparison.profiled.interval and "interval=" .. comparison.profiled.interval
+  parts[#parts + 1] = weighed.attach[1] and "attached" or nil
+  comparison.curve = weighed.is_swept and curve_name(full_name(), comparison, name) or nil
+  parts[#parts + 1] = weighed.interval and "interval=" .. weighed.interval
   comparison.name = full_name()
 end
 

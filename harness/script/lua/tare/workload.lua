@@ -52,6 +52,7 @@ workload.ORIGIN_KEYS = { "class_path", "maven", "benchmark" }
 ---@field paced_rate number?
 ---@field paces_tally boolean?
 ---@field heap string?
+---@field driver string?
 ---@field shortest_warmup number?
 ---@field longest_warmup number?
 ---@field window number?

@@ -1,0 +1,174 @@
+#include "estimate/warnings.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/units.h"
+#include "estimate/answer.h"
+#include "estimate/levelling.h"
+#include "estimate/stopping.h"
+#include "estimate/timing.h"
+
+#define NOTABLE_FIXED_SHARE 0.25
+#define KEPT_PACE 0.95
+#define REQUESTS_FOR_P999 1000
+
+#define warn(list, ...) words_take(list, text_format(__VA_ARGS__))
+
+static void check_warmup(struct words *list, const struct outcome *outcome,
+                         const struct comparison_plan *plan)
+{
+    size_t unsettled = 0, count = outcome->rounds.count;
+    for (size_t i = 0; i < count; i++)
+        unsettled += outcome->rounds.items[i].settled == MAYBE_NO;
+    if (unsettled)
+        warn(list,
+             "in %zu of %zu pairs a JVM did not settle in %s of warm-up: it was still compiling, "
+             "adapting G1's refinement or changing pace; allow a longer warm-up or more time",
+             unsettled, count,
+             units_seconds(column_mean(COLUMN(&outcome->rounds, warmup_seconds))).text);
+    if (outcome->lengthened_because)
+        warn(list, "%s, so the first %zu pairs were set aside and the warm-up was made longer",
+             outcome->lengthened_because, outcome->set_aside.count);
+    if (answer_looks_unsettled(&outcome->rounds, plan))
+        warn(list, "pairs disagree far more than their windows explain; try a longer warm-up");
+    if (outcome->assessment.verdict == VERDICT_FASTER && !outcome->lengthened_because &&
+        plan->arms[SIDE_PROFILED].profiler.adds_something)
+        warn(list, "a JVM that has not settled can look faster; confirm with a longer warm-up");
+}
+
+static void check_window(struct words *list, const struct rounds *rounds,
+                         const struct comparison_plan *plan)
+{
+    double collections = fmin(rounds_reading_mean(rounds, SIDE_BASELINE, "gc_count"),
+                              rounds_reading_mean(rounds, SIDE_PROFILED, "gc_count"));
+    if (plan->arms->workload.allocates && collections < FEWEST_COLLECTIONS_IN_A_WINDOW)
+        warn(list,
+             "a window held only %.1f collections, so what they cost may be missed; use a longer "
+             "window or a smaller heap",
+             collections);
+    double period = plan->arms[SIDE_PROFILED].profiler.period_seconds;
+    if (plan->window_seconds < period)
+        warn(list, "the window is shorter than the %s between the profiler's periodic tasks",
+             units_seconds(period).text);
+}
+
+static void check_cores(struct words *list, const struct rounds *rounds,
+                        const struct comparison_plan *plan)
+{
+    if (plan->arms->cores < plan->arms->workload.fewest_cores)
+        warn(list, "on fewer than %d cores, %s measures only pre-emption",
+             plan->arms->workload.fewest_cores, plan->arms->workload.name);
+    double bias = levelling_bias(rounds, plan);
+    bool favours_baseline = levelling_applies(rounds, plan) ? bias < 0 : bias > 0;
+    if (bias != 0)
+        warn(list,
+             "the %s side got %.2f%% more CPU time than the other, which idle time does not "
+             "explain; the interval is wider by that much",
+             side_names[favours_baseline ? SIDE_BASELINE : SIDE_PROFILED], 100 * fabs(bias));
+    double others = levelling_foreign_share(rounds);
+    if (others > NOTABLE_FOREIGN_SHARE)
+        warn(list, "other work took %.0f%% of these cores; a quiet machine answers sooner",
+             100 * others);
+}
+
+static void check_pace(struct words *list, const struct rounds *rounds,
+                       const struct workload *workload)
+{
+    char *reading =
+        text_format("%s_per_second", workload->paces_tally ? workload->tally : "operations");
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        double kept = rounds_reading_mean(rounds, side, reading) / workload->paced_rate;
+        if (kept < KEPT_PACE)
+            warn(list, "the %s side reached only %.0f%% of the rate asked for; lower the rate",
+                 side_names[side], 100 * kept);
+    }
+    free(reading);
+}
+
+static void check_latency(struct words *list, const struct rounds *rounds)
+{
+    size_t behind = 0, count = rounds->count;
+    for (size_t i = 0; i < count; i++)
+        behind += rounds->items[i].sides[SIDE_PROFILED].kept_up == MAYBE_NO;
+    if (behind)
+        warn(list,
+             "in %zu of %zu pairs the profiled side could not hold the rate, so its latencies "
+             "would grow with a longer window",
+             behind, count);
+    double requests = column_largest(COLUMN(rounds, sides[SIDE_BASELINE].requests));
+    if (requests < REQUESTS_FOR_P999)
+        warn(list,
+             "a window held only %.0f requests, so p99.9 is just the maximum; raise the rate or "
+             "the window",
+             requests);
+}
+
+static void check_own_program(struct words *list, const struct rounds *rounds,
+                              const struct comparison_plan *plan)
+{
+    const struct round *last = rounds->count ? &rounds->items[rounds->count - 1] : NULL;
+    if (last && last->ran_to_exit)
+        warn(list,
+             "the program exits too soon for a warm-up and a window, so the overhead is of its "
+             "later %.0f iterations, settled or not, and other readings are of its whole life; "
+             "have it run more of them",
+             last->sides[SIDE_BASELINE].iterations);
+    double resolution = column_largest(COLUMN(rounds, sides[SIDE_BASELINE].time_resolution));
+    if (resolution > plan->precision)
+        warn(list,
+             "the last printed digit is %.2g%% of an iteration, so a smaller cost may be missed; "
+             "print finer times",
+             100 * resolution);
+    if (plan->arms->workload.command.count && plan->arms->workload.load.count &&
+        !plan->arms->workload.requests)
+        warn(list, "each run of the load counts as one operation, which is right only if it always "
+                   "does the same work; for one that runs for a fixed time, give --requests");
+}
+
+static void check_fixed_cost(struct words *list, const struct outcome *outcome)
+{
+    struct interval fixed = answer_fixed_cost(outcome);
+    double difference =
+        rounds_reading_mean(&outcome->rounds, SIDE_PROFILED, "seconds_per_operation") -
+        rounds_reading_mean(&outcome->rounds, SIDE_BASELINE, "seconds_per_operation");
+    if (difference > 0 && fixed.estimate > NOTABLE_FIXED_SHARE * difference &&
+        (fixed.low > 0 || outcome->assessment.verdict == VERDICT_SLOWER))
+        warn(list, "the fixed cost of start-up and exit explains much of the difference, so a "
+                   "longer run of this program would show a smaller overhead");
+}
+
+static void check_all(struct words *list, const struct outcome *outcome,
+                      const struct comparison_plan *plan, bool sees_threads)
+{
+    if (outcome->assessment.stop == STOP_TIME && outcome->rounds.count < FEWEST_PAIRS_TO_STOP_EARLY)
+        warn(list, "the time limit allowed only %zu pairs; raise it for a narrower interval",
+             outcome->rounds.count);
+    if (!sees_threads)
+        warn(list, "this system cannot pin a JVM or see its compiler, so what a profiler does on a "
+                   "spare core is not in the figure, and only the rate ended the warm-up");
+    if (plan->times_whole_process) {
+        check_fixed_cost(list, outcome);
+        return;
+    }
+    check_warmup(list, outcome, plan);
+    check_window(list, &outcome->rounds, plan);
+    check_cores(list, &outcome->rounds, plan);
+    if (column_largest(COLUMN(&outcome->rounds, sides[SIDE_PROFILED].threads_set_apart)) == 0)
+        warn(list, "no thread is known by its name to be this profiler's, so none was moved");
+    check_own_program(list, &outcome->rounds, plan);
+    if (plan->metric == METRIC_LATENCY)
+        check_latency(list, &outcome->rounds);
+    else if (plan->arms->workload.paced_rate > 0)
+        check_pace(list, &outcome->rounds, &plan->arms->workload);
+}
+
+struct words warnings_about(const struct outcome *outcome, const struct comparison_plan *plan,
+                            bool sees_threads)
+{
+    struct words list = {0};
+    if (!outcome->failure.reason)
+        check_all(&list, outcome, plan, sees_threads);
+    return list;
+}

@@ -1,0 +1,259 @@
+/* A launch's life, from its creation to its exit. */
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#include "base/files.h"
+#include "base/memory.h"
+#include "collectors/live/thread_roles.h"
+#include "launch/attach.h"
+#include "launch/drivers/driver.h"
+#include "launch/leftovers.h"
+#include "launch/moving.h"
+#include "launch/progress_page.h"
+#include "launch/seats.h"
+#include "os/ports.h"
+#include "plan/arm_flags.h"
+#include "plan/flags.h"
+
+#define LAST_OUTPUT_LINES 20
+#define EXIT_AFTER_SIGTERM (128 + SIGTERM)
+
+int64_t launch_clock_ns(void)
+{
+    return os_monotonic_ns();
+}
+
+bool launch_interrupted(void)
+{
+    return os_interrupted();
+}
+
+bool launch_shows_threads(void)
+{
+    return os_sees_threads;
+}
+
+void launch_wait(struct launch *const *launches, size_t count, int64_t deadline_ns)
+{
+    struct os_process **processes = (struct os_process **)memory_new(2 * count, sizeof(void *));
+    size_t watched = 0;
+    for (size_t i = 0; i < count; i++) {
+        processes[watched++] = &launches[i]->jvm.process;
+        if (os_process_exists(&launches[i]->companion))
+            processes[watched++] = &launches[i]->companion;
+    }
+    os_wait(processes, watched, deadline_ns);
+    free((void *)processes);
+}
+
+struct launch *launch_create(const struct launch_order *order)
+{
+    const struct arm *arm = order->arm;
+    struct launch *launch = memory_new(1, sizeof *launch);
+    *launch = (struct launch){
+        .order = *order,
+        .workload = &arm->workload,
+        .driver = driver_named(order->task == TASK_EMPTY ? "whole" : arm->workload.driver),
+        .jvm = jvm_in(text_format("%s-%s%s", order->folder, side_names[arm - order->plan->arms],
+                                  order->task == TASK_EMPTY ? "-empty" : "")),
+        .threads = thread_list_create(),
+    };
+    launch->gc_log = text_format("%s/" GC_LOG_NAME, launch->jvm.folder);
+    launch->evidence = evidence_watch(&arm->profiler, launch->jvm.folder);
+    return launch;
+}
+
+void launch_destroy(struct launch *launch)
+{
+    if (!launch)
+        return;
+    leftovers_reap(&launch->companion);
+    jvm_release(&launch->jvm);
+    if (launch->driver_state)
+        launch->driver->release(launch->driver_state);
+    observation_destroy(launch->observation);
+    progress_page_destroy(launch->page);
+    evidence_release(&launch->evidence);
+    thread_list_destroy(launch->threads);
+    free(launch->gc_log);
+    free(launch);
+}
+
+struct launch_status launch_status(const struct launch *launch)
+{
+    return (struct launch_status){
+        .started_ns = launch->jvm.process.started_ns,
+        .ready_ns = launch->ready_ns,
+        .exited_ns = launch->jvm.process.exited_ns,
+        .readiness = launch->driver->readiness,
+        .jdk_major = launch->order.arm->jdk->major,
+        .sets_threads_apart = seats_of(launch->order.seats, launch->order.arm)->profiler != NULL,
+        .has_load = os_process_exists(&launch->companion),
+        .exited_early = launch->exited_early,
+        .failed = launch->failed,
+    };
+}
+
+static bool prepare_folder(struct launch *launch, struct error *err)
+{
+    const struct arm *arm = launch->order.arm;
+    struct words arguments = arm_arguments(arm, launch->order.task == TASK_EMPTY);
+    bool ok =
+        (!launch->driver->needs_port || (launch->jvm.port = ports_find_free(err))) &&
+        jvm_prepare(&launch->jvm,
+                    &(struct jvm_order){arm->jdk->java, &arm->profiler.environment, &arguments,
+                                        arm->profiler.files, arm->profiler.file_count},
+                    err);
+    words_release(&arguments);
+    return ok;
+}
+
+static bool create_process(struct launch *launch, struct error *err)
+{
+    const struct launch_order *order = &launch->order;
+    int node = seats_of(order->seats, order->arm)->memory_node;
+    const struct placement *placement = order->seats->placement;
+    bool ok =
+        placement_lend_memory(placement, node, err) &&
+        jvm_create_process(&launch->jvm, launch->page ? progress_page_fd(launch->page) : -1, err);
+    placement_take_back_memory(placement, node);
+    return ok;
+}
+
+bool launch_prepare(struct launch *launch, size_t set, struct error *err)
+{
+    launch->set = set;
+    if (!prepare_folder(launch, err) ||
+        (launch->driver->prepare && !launch->driver->prepare(launch, err)) ||
+        !create_process(launch, err))
+        return false;
+    struct subject subject = launch_subject(launch, (struct mark){0}, (struct mark){0});
+    launch->observation = observation_attach(&subject);
+    if (launch->order.task != TASK_STEADY) {
+        observation_open_window(launch->observation);
+        os_process_close_input(&launch->jvm.process);
+        launch->opened_epoch_ns = os_epoch_ns();
+    }
+    return moving_take_seat(launch, err);
+}
+
+void launch_start(struct launch *launch)
+{
+    os_process_start(&launch->jvm.process);
+}
+
+bool launch_follow(struct launch *launch, bool must_live, struct error *err)
+{
+    if (!files_check_output(launch->jvm.output_path, err))
+        return launch_blame(launch, err);
+    if (!must_live)
+        return true;
+    if (!launch->jvm.process.exited_ns)
+        return launch->driver->poll(launch, err) || launch_blame(launch, err);
+    if (!launch_check_exit(launch, err))
+        return false;
+    launch->exited_early = true;
+    error_set(err, "it exited before it was told to");
+    return launch_blame(launch, err);
+}
+
+bool launch_begin(struct launch *launch, struct error *err)
+{
+    const struct words *commands = &launch->order.arm->profiler.attach;
+    bool ok = !launch->driver->begin || launch->driver->begin(launch, err);
+    for (size_t i = 0; ok && i < commands->count; i++)
+        ok = attach_run(&launch->jvm, commands->items[i], launch->order.plan->timeout_seconds, err);
+    return ok || launch_blame(launch, err);
+}
+
+void launch_rest(struct launch *launch, bool rests)
+{
+    if (launch->driver->rest)
+        launch->driver->rest(launch, rests);
+}
+
+struct mark launch_mark(const struct launch *launch)
+{
+    struct mark mark = {.cpu_ns = os_process_cpu_ns(launch->jvm.process.pid),
+                        .epoch_ns = os_epoch_ns(),
+                        .wall_ns = os_monotonic_ns()};
+    launch->driver->read(launch, &mark);
+    return mark;
+}
+
+struct thread_times launch_thread_times(struct launch *launch)
+{
+    return thread_roles_times(launch->jvm.process.pid);
+}
+
+void launch_open_timing(struct launch *launch)
+{
+    moving_find_busy_threads(launch);
+    evidence_open_window(&launch->evidence);
+    observation_open_window(launch->observation);
+    if (launch->driver->open_window)
+        launch->driver->open_window(launch);
+}
+
+void launch_close_timing(struct launch *launch)
+{
+    if (launch->driver->close_window)
+        launch->driver->close_window(launch);
+    observation_close_window(launch->observation);
+}
+
+void launch_stop(struct launch *launch)
+{
+    launch->stopped_ns = os_monotonic_ns();
+    if (launch->page)
+        os_process_close_input(&launch->jvm.process);
+    else
+        os_process_terminate(&launch->jvm.process);
+}
+
+bool launch_check_exit(struct launch *launch, struct error *err)
+{
+    leftovers_reap(&launch->jvm.process);
+    int status = launch->jvm.process.status;
+    if (launch->stopped_ns && !launch->page && WIFEXITED(status) &&
+        WEXITSTATUS(status) == EXIT_AFTER_SIGTERM)
+        return true;
+    if (WIFSIGNALED(status))
+        error_set(err, "it was ended by signal %d (%s)%s", WTERMSIG(status),
+                  strsignal(WTERMSIG(status)),
+                  WTERMSIG(status) == SIGKILL ? "; if nobody sent that, memory ran out" : "");
+    else if (WEXITSTATUS(status))
+        error_set(err, "it exited with code %d", WEXITSTATUS(status));
+    return status == 0 || launch_blame(launch, err);
+}
+
+bool launch_mark_life(struct launch *launch, struct mark *opened, struct mark *closed,
+                      struct error *err)
+{
+    const struct os_process *process = &launch->jvm.process;
+    observation_close_window(launch->observation);
+    if (!launch_check_exit(launch, err))
+        return false;
+    *opened = (struct mark){.wall_ns = process->started_ns, .epoch_ns = launch->opened_epoch_ns};
+    *closed = (struct mark){.wall_ns = process->exited_ns,
+                            .epoch_ns = os_epoch_ns(),
+                            .cpu_ns = process->usage.cpu_ns,
+                            .operations = 1};
+    return !launch->driver->mark_life || launch->driver->mark_life(launch, opened, closed, err) ||
+           launch_blame(launch, err);
+}
+
+bool launch_blame(struct launch *launch, struct error *err)
+{
+    launch->failed = true;
+    return error_context(err, "the %s JVM", launch->order.arm->name);
+}
+
+struct failure launch_failure(const struct launch *launch, const char *reason)
+{
+    char *output = files_tail_of(launch->jvm.output_path, LAST_OUTPUT_LINES);
+    return (struct failure){text_copy(reason), words_quote(&launch->jvm.argv),
+                            output ? output : text_copy(""), text_copy(launch->jvm.folder)};
+}

@@ -1,0 +1,29 @@
+/* What a launch holds, for this folder alone. */
+#pragma once
+
+#include "collectors/live/collector.h"
+#include "launch/evidence.h"
+#include "launch/jvm.h"
+#include "launch/launch.h"
+
+struct launch {
+    struct launch_order order;
+    const struct workload *workload;
+    struct jvm jvm;
+    struct os_process companion; /* its load or readiness check */
+    const struct driver *driver;
+    void *driver_state;
+    struct progress_page *page; /* NULL outside tare.Main */
+    struct evidence_watch evidence;
+    struct observation *observation;
+    char *gc_log;
+    size_t set; /* of CPUs that it is on */
+    struct thread_list *threads;
+    int threads_set_apart;
+    int64_t ready_ns, stopped_ns; /* the second is when it was told to exit */
+    int64_t opened_epoch_ns;
+    bool exited_early, failed;
+};
+
+/* As the collectors see it. */
+struct subject launch_subject(const struct launch *launch, struct mark opened, struct mark closed);

@@ -1,0 +1,70 @@
+/* What to measure, as plain data. The script layer fills it in, and plan/resolve.h fits it to this
+ * machine before any workload is launched. */
+#pragma once
+
+#include "model/arm.h"
+
+/* A comparison's two arms. */
+enum side {
+    SIDE_BASELINE,
+    SIDE_PROFILED,
+    SIDE_COUNT
+};
+extern const char *const side_names[SIDE_COUNT];
+
+/* Each has its file in schedule/. */
+#define SCHEDULES(ROW) ROW(DUET, duet) ROW(SEQUENTIAL, sequential)
+
+#define SCHEDULE_CONSTANT(NAME, name) SCHEDULE_##NAME,
+enum schedule_kind {
+    SCHEDULE_ANY, /* until it is resolved */
+    SCHEDULES(SCHEDULE_CONSTANT) SCHEDULE_COUNT
+};
+extern const char *const schedule_names[SCHEDULE_COUNT + 1];
+
+/* What the overhead is of. */
+enum metric {
+    METRIC_TIME,
+    METRIC_CPU,
+    METRIC_LATENCY,
+};
+extern const char *const metric_names[];
+
+struct budget {
+    char *name;    /* as users write it */
+    char *reading; /* NULL for the overhead itself */
+    double limit;
+};
+
+struct comparison_plan {
+    char *name;
+    char *variant; /* the settings that set it apart, or NULL */
+    char *origin;  /* "file:line", or NULL for the command line */
+    char *curve;   /* the name shared by those that differ only in their interval, or NULL */
+    char *ranking; /* the name shared by those to be ranked together, or NULL */
+    struct arm *arms;
+    size_t arm_count;
+    enum metric metric;
+    char *judged_reading; /* NULL where the metric is time or CPU per operation */
+    bool times_whole_process;
+    struct budget *budgets;
+    size_t budget_count;
+    bool strict, allow_undecided;
+    double precision; /* the half-width asked for */
+    int exact_pairs;  /* 0 to stop when the answer is known */
+    double max_seconds, timeout_seconds;
+    double warmup_seconds, window_seconds; /* NaN to let tare choose */
+    struct words counters;
+    enum schedule_kind schedule;
+    int lanes; /* pairs side by side */
+    char *schedule_reason;
+    char *skip_reason; /* NULL if it can run */
+};
+
+/* The budget on this reading, or with NULL on the overhead itself. NULL if there is none. */
+const struct budget *plan_find_budget(const struct comparison_plan *plan, const char *reading);
+
+#define LATENCY_STATISTICS 4
+extern const struct latency_statistic {
+    const char *name, *reading;
+} latency_statistics[LATENCY_STATISTICS];

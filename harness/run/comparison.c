@@ -1,0 +1,99 @@
+#include "run/comparison.h"
+
+#include <stdlib.h>
+
+#include "base/document.h"
+#include "base/memory.h"
+#include "base/units.h"
+#include "collectors/live/counters.h"
+#include "launch/seats.h"
+#include "run/describe.h"
+#include "run/lanes.h"
+
+#define CHEAP_PUBLISH_NS (NS_PER_SECOND / 20)
+#define WAIT_PER_PUBLISH_COST 20
+
+struct comparison {
+    const struct comparison_plan *plan;
+    const struct comparison_listener *listener;
+    const char *folder;
+    struct seats *lanes;
+    struct counter_turns counters;
+    int64_t next_publish_ns;
+};
+
+static struct round_answer measure_seated(struct round_order *order)
+{
+    struct error err;
+    return seats_make_way(order->seats, &err) ? round_measure(order) : round_failed(err.message);
+}
+
+static void measure(void *context, struct round_order *orders, size_t count,
+                    struct round_answer *answers)
+{
+    const struct comparison *comparison = context;
+    struct words folders = {0};
+    for (size_t i = 0; i < count; i++) {
+        size_t number = orders[i].number;
+        words_take(&folders, text_format("%s/pair-%03zu", comparison->folder, number));
+        orders[i].folder = folders.items[i];
+        orders[i].seats = &comparison->lanes[i];
+        orders[i].counters =
+            &comparison->counters.groups[(number - 1) % comparison->counters.count];
+    }
+    if (comparison->plan->lanes > 1)
+        lanes_measure(measure_seated, orders, count, answers);
+    else
+        *answers = measure_seated(orders);
+    words_release(&folders);
+}
+
+static void tick(void *context, const struct procedure_progress *progress)
+{
+    const struct comparison *comparison = context;
+    comparison->listener->tick(comparison->listener->context, progress);
+}
+
+static void add_seats(json_t *entry, const struct comparison *comparison)
+{
+    const struct comparison_plan *plan = comparison->plan;
+    json_t *all = json_array();
+    for (int i = 0; i < plan->lanes; i++)
+        json_array_append_new(all, seating_describe(&comparison->lanes[i].by_arm[SIDE_PROFILED],
+                                                    plan->arms[SIDE_PROFILED].placement));
+    json_object_set(entry, "placement", json_array_get(all, 0));
+    if (plan->lanes > 1)
+        json_object_set(entry, "side_by_side", all);
+    json_decref(all);
+}
+
+static bool publish(void *context, const struct outcome *outcome, struct error *err)
+{
+    struct comparison *comparison = context;
+    if (!procedure_is_over(outcome) && os_monotonic_ns() < comparison->next_publish_ns)
+        return true;
+    int64_t cpu_before_ns = os_own_usage().cpu_ns;
+    json_t *entry = describe_outcome(outcome, comparison->plan);
+    add_seats(entry, comparison);
+    bool ok = comparison->listener->update(comparison->listener->context, entry, err);
+    json_decref(entry);
+    int64_t cost_ns = os_own_usage().cpu_ns - cpu_before_ns;
+    /* Publishing takes longer with every pair, so a long run does it less often. */
+    comparison->next_publish_ns =
+        cost_ns < CHEAP_PUBLISH_NS ? 0 : os_monotonic_ns() + cost_ns * WAIT_PER_PUBLISH_COST;
+    return ok;
+}
+
+bool comparison_measure(const struct comparison_plan *plan, const struct placement *placement,
+                        const char *folder, uint64_t seed,
+                        const struct comparison_listener *listener, struct error *err)
+{
+    struct comparison comparison = {plan, listener, folder, seats_create(placement, plan, err),
+                                    counters_take_turns(&plan->counters)};
+    bool ok = comparison.lanes &&
+              procedure_run(plan, seed,
+                            &(struct procedure_hooks){&comparison, measure, tick, publish}, err);
+    seats_destroy(comparison.lanes);
+    counters_release_turns(&comparison.counters);
+    return ok;
+}
