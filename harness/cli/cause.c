@@ -31,7 +31,7 @@ enum bisect_code {
 struct settings {
     struct words jdks, gcs, from;
     const char *flags, *heap, *repeat, *bundle, *bisect, *out;
-    bool all, no_trigger, json;
+    bool all, no_trigger, try_cure, json;
 };
 
 #define AT(field) offsetof(struct settings, field)
@@ -45,6 +45,8 @@ static const struct option_spec options[] = {
     {"heap", OPTION_TEXT, AT(heap), "SIZE", "the heap, with the work scaled to it (the recipe's)"},
     {"repeat", OPTION_TEXT, AT(repeat), "N", "launch N times, and report how often it appears"},
     {"no-trigger", OPTION_SWITCH, AT(no_trigger), NULL, "a control: leave out what provokes it"},
+    {"try-cure", OPTION_SWITCH, AT(try_cure), NULL,
+     "add the flags that keep a failure out of its recipe"},
     {"bundle", OPTION_TEXT, AT(bundle), "FILE.tar.gz", "write a reproducer that needs only a JDK"},
     {"bisect", OPTION_TEXT, AT(bisect), "bad|good",
      "exit for git bisect run, where a JDK with the cause is this"},
@@ -79,6 +81,10 @@ static bool check_usage(const struct arguments *arguments, struct error *err)
     if (settings->all && (arguments->operands.count || settings->from.count))
         return error_input(err, "--all takes every cause; leave out either it or %s",
                            settings->from.count ? "--from" : "the names");
+    if (settings->try_cure && settings->no_trigger)
+        return error_input(
+            err,
+            "without its trigger there is nothing to cure; leave out --try-cure or --no-trigger");
     if (settings->bundle && !bundle_stem_length(settings->bundle))
         return error_input(err, "--bundle writes a .tar.gz; name it so, as in reproducer.tar.gz");
     if (settings->bisect && strcasecmp(settings->bisect, "bad") != 0 &&
@@ -107,12 +113,13 @@ static bool plan(struct cause_run *run, const struct arguments *arguments, struc
     if (!report)
         return false;
     json_t *request = json_pack(
-        "{so sb so so so so so sb sb sO sf so}", "names", document_words(&arguments->operands),
+        "{so sb so so so so so sb sb sb sO sf so}", "names", document_words(&arguments->operands),
         "all", settings->all, "jdks", document_words(&settings->jdks), "gcs",
         document_words(&settings->gcs), "flags", bytes_json(settings->flags), "heap",
         bytes_json(settings->heap), "runs", bytes_json(settings->repeat), "no_trigger",
-        settings->no_trigger, "any_jdk", settings->bisect != NULL, "report", report, "memory_bytes",
-        usable_memory_bytes(), "folder", bytes_json(run->folder.launches_path));
+        settings->no_trigger, "try_cure", settings->try_cure, "any_jdk", settings->bisect != NULL,
+        "report", report, "memory_bytes", usable_memory_bytes(), "folder",
+        bytes_json(run->folder.launches_path));
     json_t *planned = script_call("tare.cause.plan", "make", request, err);
     if (planned) {
         run->jobs = json_incref(json_object_get(planned, "jobs"));
@@ -244,7 +251,7 @@ static enum exit_code run_command(const struct arguments *arguments, struct erro
 
 const struct command cause_command = {
     .name = "cause",
-    .summary = "Make a JVM collect for a given GC cause, and show its own proof",
+    .summary = "Make a JVM collect for a given GC cause or failure, and show its own proof",
     .operands = "NAME...",
     .example = "tare cause 'GCLocker Initiated GC' --jdk 17 --gc g1 --repeat 5",
     .options = options,

@@ -29,6 +29,8 @@ run cause explicit --repeat 2 --flags -XX:+DisableExplicitGC --json
 check "a flag is seen to keep it away" json '.causes[0] | .status == "not-reproduced" and .runs == 2 and
     .rate.estimate == 0 and (.rate.high - 0.6576 | fabs) < 0.001'
 check "which is claimed for the recipe alone" json '.causes[0].shown | contains("nothing of your program")'
+run cause explicit --flags -version
+check "a JVM that never ran the recipe shows nothing" exits 3 "before the recipe had run"
 run cause explicit --flags -XX:+NoSuchFlag
 check "a flag that the JVM refuses is bad input" exits 2 NoSuchFlag
 run cause explicit --bisect bad
@@ -64,7 +66,7 @@ check "docs/gc-causes.md is up to date" diff out "$root/docs/gc-causes.md"
 table=$corpus/../reference/gc-causes.tsv
 if [[ -f $table ]]; then
     run list causes --json
-    jq -r '.[] | .name as $name | [$name] + [("8", "11", "17", "21", "25") as $jdk |
+    jq -r '.[] | select(.kind == "cause") | .name as $name | [$name] + [("8", "11", "17", "21", "25") as $jdk |
         .gcs[$jdk]? // ["-"] | sort | join(",")] | join("\t")' out | sort >ours
     jq -rR 'split("\t") | [.[0]] + (.[3:8] | map(split(",") | sort | join(","))) | join("\t")' \
         <(tail -n +2 "$table") | sort >theirs

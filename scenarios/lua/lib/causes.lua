@@ -2,14 +2,17 @@
 
 ---@class tare.Recipe
 ---@field on table<string, string> each GC's JDKs, of those checked: "17", "8-21" or "11+"
----@field heap string? 64m unless given; a step's sizes may be shares of it
+---@field heap string? 64m unless given; the sizes of steps and flags may be shares of it
 ---@field flags string[]? {dir} stands for the launch's folder, and {jar} for the recipes' classes
 ---@field steps string[] for tare.causes.Recipe
 ---@field trigger string? the step or flag without which the cause must not appear
+---@field cure string[]? flags with which this recipe runs without it
 
 ---@class tare.Cause
 ---@field name string as HotSpot prints it
----@field enums string[] its names in HotSpot's GCCause
+---@field sign tare.Sign? what proves a failure, for which HotSpot has no cause
+---@field finding string? the kind under which `tare inspect` reports that failure
+---@field enums string[]? its names in HotSpot's GCCause
 ---@field short string[]? what else users may type
 ---@field meaning string
 ---@field when string? production meets it
@@ -26,7 +29,8 @@
 ---@type tare.CauseFamily[]
 local families = {}
 for i, name in ipairs {
-  "heap", "native", "requested", "g1", "z", "shenandoah", "cms", "testing", "unreachable",
+  "heap", "native", "requested", "g1", "z", "shenandoah", "cms", "failures", "testing",
+  "unreachable",
 } do
   families[i] = require("lib.causes." .. name)
 end

@@ -5,6 +5,7 @@ final class Heap {
     private static final int GROWTH_ARRAY_BYTES = 16 * 1024;
     private static final int GROWTH_PERIOD_MS = 20;
     private static final int ARRAY_HEADER_BYTES = 16;
+    private static final int GARBAGE_PER_KEPT = 8;
 
     /** Volatile, so that the compiler cannot remove an allocation. */
     private static volatile Object garbage;
@@ -21,7 +22,7 @@ final class Heap {
                 garbage = new byte[arrayBytes - ARRAY_HEADER_BYTES];
             }
         } catch (OutOfMemoryError e) {
-            drop();
+            recover(e);
         }
     }
 
@@ -32,7 +33,40 @@ final class Heap {
                 kept = new Object[] {kept, new byte[arrayBytes - ARRAY_HEADER_BYTES]};
             }
         } catch (OutOfMemoryError e) {
-            drop();
+            recover(e);
+        }
+    }
+
+    /** Holds that much, and replaces the oldest arrays, so that each outlives young collections. */
+    static void replace(long heldBytes, long totalBytes, int arrayBytes) {
+        try {
+            Object[] ring = new Object[(int) Math.max(1, heldBytes / arrayBytes)];
+            kept = new Object[] {kept, ring};
+            for (long made = 0; made < totalBytes / arrayBytes; made++) {
+                ring[(int) (made % ring.length)] = new byte[arrayBytes - ARRAY_HEADER_BYTES];
+            }
+        } catch (OutOfMemoryError e) {
+            recover(e);
+        }
+    }
+
+    /** Keeps a few arrays of many, so that every collection frees something, but less each time. */
+    static void creep(long totalBytes, int arrayBytes) {
+        try {
+            for (long done = 0; done < totalBytes; done += arrayBytes) {
+                kept = new Object[] {kept, new byte[arrayBytes - ARRAY_HEADER_BYTES]};
+                garbage = new byte[arrayBytes * GARBAGE_PER_KEPT];
+            }
+        } catch (OutOfMemoryError e) {
+            recover(e);
+        }
+    }
+
+    /** Keeps arrays, and then lets every other one go. */
+    static void fragment(long totalBytes, int arrayBytes) {
+        keep(totalBytes, arrayBytes);
+        for (Object[] link = kept; link != null && link[0] != null; link = (Object[]) link[0]) {
+            link[0] = ((Object[]) link[0])[0];
         }
     }
 
@@ -54,6 +88,12 @@ final class Heap {
                 return;
             }
         }
+    }
+
+    /** The error's message is the JVM's only word on which limit was met. */
+    private static void recover(OutOfMemoryError error) {
+        drop();
+        System.out.println(error);
     }
 
     static void drop() {

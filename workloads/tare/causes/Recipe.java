@@ -4,7 +4,7 @@ package tare.causes;
  * Runs the steps on its command line, in order, to make the JVM collect for one particular cause.
  * A step is NAME or NAME=VALUE,VALUE, with sizes such as 16k and times in milliseconds.
  *
- * <p>It never says whether the cause appeared. Only the JVM's log or recording can.
+ * <p>It never says whether the cause appeared. Only the JVM's log, recording or error can.
  */
 public final class Recipe {
     /** Exit status when a step could not be carried out, so that the run proves nothing. */
@@ -23,6 +23,7 @@ public final class Recipe {
                 System.exit(STEP_FAILED);
             }
         }
+        System.out.println("The recipe ran to its end.");
     }
 
     private static void run(String[] step) throws Exception {
@@ -38,6 +39,21 @@ public final class Recipe {
                 break;
             case "occupy":
                 Heap.occupy(bytes(step[1]));
+                break;
+            case "replace":
+                Heap.replace(bytes(step[1]), bytes(step[2]), (int) bytes(step[3]));
+                break;
+            case "creep":
+                Heap.creep(bytes(step[1]), (int) bytes(step[2]));
+                break;
+            case "fragment":
+                Heap.fragment(bytes(step[1]), (int) bytes(step[2]));
+                break;
+            case "counted-loop":
+                Safepoints.countedLoop(Long.parseLong(step[1]));
+                break;
+            case "search-text":
+                Safepoints.searchText(Long.parseLong(step[1]));
                 break;
             case "drop":
                 Heap.drop();

@@ -4,6 +4,7 @@ local native = require "tare.native"
 local probe = require "tare.cause.probe"
 local program = require "tare.program"
 local recording = require "tare.recording"
+local sign = require "tare.cause.sign"
 local trial = require "tare.cause.trial"
 local vm = require "tare.vm"
 
@@ -82,7 +83,9 @@ gc.log             its GC log
 ---@param cause tare.Cause
 ---@return string command that prints the lines that name this cause, and no longer one
 local function search_command(cause)
-  if cause.recorded_only then
+  if cause.sign then
+    return sign.search_command(cause.sign)
+  elseif cause.recorded_only then
     return '"$jdk/bin/jfr" print --events jdk.GarbageCollection recording.jfr | '
       .. native.quote { "grep", "-F", ('cause = "%s"'):format(cause.name) }
   end

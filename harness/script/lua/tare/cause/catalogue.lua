@@ -12,46 +12,62 @@ catalogue.GCS = { "g1", "parallel", "serial", "z", "shenandoah", "cms" }
 catalogue.causes = {}
 ---@type table<string, tare.Cause> by HotSpot's exact text
 catalogue.by_name = {}
----@type table<string, tare.Cause>
-local by_spelling = {}
+---@type table<string, tare.Cause>, table<string, tare.Cause>
+local by_spelling, failures_by_spelling = {}, {}
 
 ---@param text string
 ---@return string
 local function squash(text)
-  return (text:lower():gsub("^gccause::", ""):gsub("[^%w]", ""))
+  return (text:lower():gsub("^gccause::", ""):gsub("^[%a.]*outofmemoryerror:", "")
+    :gsub("[^%w]", ""))
 end
 
 for _, family in ipairs(data.families) do
   for _, cause in ipairs(family.causes) do
     table.insert(catalogue.causes, cause)
     catalogue.by_name[cause.name] = cause
-    for _, spellings in ipairs { { cause.name }, cause.enums, cause.short or {} } do
+    local into = cause.sign and failures_by_spelling or by_spelling
+    for _, spellings in ipairs { { cause.name }, cause.enums or {}, cause.short or {} } do
       for _, spelling in ipairs(spellings) do
-        by_spelling[squash(spelling)] = cause
+        into[squash(spelling)] = cause
       end
     end
   end
 end
 
 ---@param typed string HotSpot's text, an enum name, a short form, or a part of just one text
+---@param or_failure boolean? a failure will do too, though no collection has it as its cause
 ---@return tare.Cause
-function catalogue.find(typed)
-  local wanted, holders, names = squash(typed), {}, {}
+function catalogue.find(typed, or_failure)
+  local wanted, holders, failures, names = squash(typed), {}, {}, {}
   for _, cause in ipairs(catalogue.causes) do
-    if wanted ~= "" and squash(cause.name):find(wanted, 1, true) then
-      holders[#holders + 1] = cause.name
+    if or_failure or not cause.sign then
+      if wanted ~= "" and squash(cause.name):find(wanted, 1, true) then
+        table.insert(cause.sign and failures or holders, cause.name)
+      end
+      names[#names + 1] = cause.name
+      table.move(cause.short or {}, 1, #(cause.short or {}), #names + 1, names)
     end
-    names[#names + 1] = cause.name
-    table.move(cause.short or {}, 1, #(cause.short or {}), #names + 1, names)
   end
-  if by_spelling[wanted] or #holders == 1 then
-    return by_spelling[wanted] or catalogue.by_name[holders[1]]
+  holders = holders[1] and holders or failures
+  local exact = or_failure and failures_by_spelling[wanted] or by_spelling[wanted]
+  if exact or #holders == 1 then
+    return exact or catalogue.by_name[holders[1]]
+  elseif failures_by_spelling[wanted] then
+    check.fail(typed, '"%s" is a failure, which no collection has as its cause; look for its line '
+      .. "in the GC log, or use tare inspect --check", typed)
   elseif #holders > 1 then
     check.fail(typed, '"%s" is part of several causes; choose one of: %s', typed,
       table.concat(holders, ", "))
   end
   return check.fail(typed, 'unknown cause "%s"; did you mean "%s"? (tare list causes shows all)',
     typed, native.nearest(names, typed)) --[[@as tare.Cause]]
+end
+
+---@param text string
+---@return boolean
+local function is_spelling(text)
+  return (by_spelling[squash(text)] or failures_by_spelling[squash(text)]) ~= nil
 end
 
 ---The words of a cause's text need no quotes around them, and commas may separate causes.
@@ -65,10 +81,10 @@ function catalogue.find_all(typed)
   local first = 1
   while first <= #words do
     local last = math.min(#words, first + 9)
-    while last > first and not by_spelling[squash(table.concat(words, "", first, last))] do
+    while last > first and not is_spelling(table.concat(words, "", first, last)) do
       last = last - 1
     end
-    local cause = catalogue.find(table.concat(words, " ", first, last))
+    local cause = catalogue.find(table.concat(words, " ", first, last), true)
     causes[#causes + 1] = not taken[cause] and cause or nil
     taken[cause], first = true, last + 1
   end

@@ -10,11 +10,11 @@ local listing = {}
 local INTRODUCTION = [[
 # GC causes
 
-Every cause that HotSpot can name in a GC log or a recording, and how
-[`tare cause`](cause.md) makes it happen. The recipes are checked on JDK %s.
+Every cause that HotSpot can name in a GC log or a recording, the [failures](#failures), and how
+[`tare cause`](cause.md) makes each happen. The recipes are checked on JDK %s.
 A range of JDKs means the checked versions in it, and generational modes count as `z` or
 `shenandoah`. The heap is 64m unless stated. [Steps](cause.md#recipes) run in order, and the
-cause must not appear once the one in bold is left out.
+cause must not appear once the one in bold is left out. A percentage is a share of the heap.
 
 This page is generated from `scenarios/lua/lib/causes/`:
 
@@ -35,6 +35,12 @@ local function why_unavailable(cause, jdks)
   return cause.unreachable or ("it needs " .. catalogue.where(cause.recipes))
 end
 
+---@param cause tare.Cause
+---@return string
+local function source_of_proof(cause)
+  return cause.recorded_only and "recording" or (cause.sign or {}).in_output and "output" or "log"
+end
+
 ---@return table[]
 function listing.list()
   local list, jdks = {}, native.list_jdks()
@@ -42,10 +48,11 @@ function listing.list()
     list[i] = {
       name = cause.name, reason = why_unavailable(cause, jdks),
       summary = (cause.meaning:match("^(.-)%. %u") or cause.meaning):gsub("`", ""):gsub("%.$", ""),
-      enums = cause.enums, short = native.array(cause.short or {}), meaning = cause.meaning,
+      kind = cause.sign and "failure" or "cause", enums = native.array(cause.enums or {}),
+      short = native.array(cause.short or {}), meaning = cause.meaning,
       when = cause.when, cure = cause.cure, gcs = catalogue.checked_on(cause),
       timing = cause.timing == true, reachable = not cause.unreachable,
-      proof = cause.recipes and (cause.recorded_only and "recording" or "log"),
+      proof = cause.recipes and source_of_proof(cause),
     }
   end
   return list
@@ -68,15 +75,16 @@ end
 ---@return string
 local function section_of(cause)
   local names = { table.unpack(cause.short or {}) }
-  table.move(cause.enums, 1, #cause.enums, #names + 1, names)
+  table.move(cause.enums or {}, 1, #(cause.enums or {}), #names + 1, names)
   local lines = {
     "### " .. cause.name, "", cause.meaning, "",
     "- **When:** " .. cause.when,
     "- **To try:** " .. cause.cure,
     "- **Also typed as:** " .. as_code(names, nil, ", "),
-    ("- **Proof:** the %s%s."):format(cause.recorded_only and "recording" or "log",
+    ("- **Proof:** the %s%s."):format(source_of_proof(cause),
       cause.timing and "; timing decides, so there are up to three attempts" or ""),
-    "", "| Where | Flags | Steps |", "|---|---|---|",
+    "", "| Where | Flags | Steps |" .. (cause.sign and " Stays away with |" or ""),
+    "|---|---|---|" .. (cause.sign and "---|" or ""),
   }
   for _, recipe in ipairs(cause.recipes) do
     local flags = { table.unpack(recipe.flags or {}) }
@@ -85,6 +93,7 @@ local function section_of(cause)
     end
     lines[#lines + 1] = ("| %s | %s | %s |"):format(catalogue.where { recipe },
       as_code(flags, recipe.trigger, " "), as_code(recipe.steps, recipe.trigger, " "))
+      .. (recipe.cure and (" %s |"):format(as_code(recipe.cure, nil, " ")) or "")
   end
   return table.concat(lines, "\n") .. "\n"
 end

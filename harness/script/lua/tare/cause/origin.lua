@@ -9,6 +9,7 @@ local origin = {}
 
 local MB = 1 << 20
 local MOST_FLAGS, MOST_WORKERS = 100, 256
+local LONG_REACH_SECONDS = 0.2
 local WORKER_POOLS = {
   { key = "parallel_workers", flag = "-XX:ParallelGCThreads" },
   { key = "concurrent_workers", flag = "-XX:ConcGCThreads" },
@@ -26,6 +27,7 @@ local OTHER_FLAG_PATTERNS = {
 ---@class tare.Origin
 ---@field causes string[] the most frequent first
 ---@field counts table<string, integer>
+---@field findings table<string, true> by kind
 ---@field version string?
 ---@field major integer?
 ---@field is_unified boolean its JDK is 9 or later
@@ -123,6 +125,13 @@ function origin.read(report)
   table.sort(causes, function(a, b)
     return counts[a] > counts[b] or counts[a] == counts[b] and a < b
   end)
+  local findings = {}
+  for _, finding in ipairs(report.findings or {}) do
+    findings[finding.kind] = true
+  end
+  -- That kind also covers a long operation at a safepoint that was reached at once.
+  local reach_seconds = (report.time_to_safepoint or {}).worst_seconds or 0
+  findings.safepoint = reach_seconds >= LONG_REACH_SECONDS and findings.safepoint or nil
   local gc = report.gc or native.selected_gc(words)
   local major = report.jdk and math.tointeger(tonumber(report.jdk:gsub("^1%.", ""):match("^%d+")))
   local heap_bytes = jvm.heap_max_bytes or size_flag(words, "-Xmx")
@@ -144,7 +153,7 @@ function origin.read(report)
     initial_heap_bytes = jvm.heap_initial_bytes or size_flag(words, "-Xms"),
     region_bytes = gc == "g1" and (size_flag(words, "-XX:G1HeapRegionSize=") or jvm.region_bytes)
       or nil,
-    flags = gc_flags_of(words, jvm, gc), unmatched = unmatched,
+    flags = gc_flags_of(words, jvm, gc), unmatched = unmatched, findings = findings,
   }
 end
 

@@ -21,6 +21,7 @@ local LONGEST_COMPLAINT = 400
 ---@field heap string?
 ---@field runs string?
 ---@field no_trigger boolean?
+---@field try_cure boolean?
 ---@field any_jdk boolean? try a recipe even on a version that is known to lack the cause
 ---@field report table<string, any>? on the file of --from
 ---@field memory_bytes number? of this machine
@@ -89,6 +90,7 @@ local function conditions_on(self, jdk, gc)
     local conditions = self.source and origin.conditions(self.source, jdk, gc, folder)
       or { heap_bytes = self.heap_bytes }
     conditions.user_flags, conditions.no_trigger = self.user_flags, self.request.no_trigger
+    conditions.try_cure = self.request.try_cure
     self.conditions[key] = conditions
     if self.user_flags[1] or self.heap_bytes then
       local flags = setup.of({ on = {}, steps = {}, heap = "128m" }, conditions).flags
@@ -114,9 +116,12 @@ local function new_job(self, cause, recipe, jdk, gc)
   if request.no_trigger and not recipe.trigger then
     job.reason = "its recipe has no trigger to leave out"
     return job
+  elseif request.try_cure and not recipe.cure then
+    job.reason = "only a failure's recipe comes with a cure; give --flags"
+    return job
   end
   job.setup, job.is_control = setup.of(recipe, conditions_on(self, jdk, gc)), request.no_trigger
-  job.tried_flags = self.user_flags[1] and not request.no_trigger and native.quote(self.user_flags)
+  job.tried_flags = job.setup.tried[1] and not request.no_trigger and native.quote(job.setup.tried)
     or nil
   if job.setup.overridden[1] then
     notes[1] = "the recipe's own flags replace the file's "
@@ -130,7 +135,7 @@ local function new_job(self, cause, recipe, jdk, gc)
       jdk.major)
   end
   -- Where the question is whether settings keep the cause away, they must not be dropped.
-  local is_experiment = self.user_flags[1] or self.heap_bytes or self.runs or request.no_trigger
+  local is_experiment = job.tried_flags or self.heap_bytes or self.runs or request.no_trigger
     or request.any_jdk
   job.fallback = self.source and not is_experiment and setup.of(recipe, {}) or nil
   return job
@@ -212,10 +217,16 @@ local function wanted_causes(self)
   if not causes[1] and not self.source then
     check.fail(nil, "name a cause (tare list causes shows them), or give --all or --from FILE")
   end
-  for _, name in ipairs(not causes[1] and self.source.causes or {}) do
+  if causes[1] then
+    return causes
+  end
+  for _, name in ipairs(self.source.causes) do
     causes[#causes + 1] = catalogue.by_name[name] or {
       name = name, enums = {}, meaning = "", unreachable = "the catalogue has no such cause",
     }
+  end
+  for _, cause in ipairs(catalogue.causes) do
+    causes[#causes + 1] = self.source.findings[cause.finding] and cause or nil
   end
   return causes
 end

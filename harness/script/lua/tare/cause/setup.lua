@@ -19,6 +19,7 @@ local NATIVE_STEPS = { ["jvmti-gc"] = true, ["jni-critical"] = true }
 ---@field file_flags string[]? the recipe's own prevail over these
 ---@field user_flags string[]? these prevail over all
 ---@field no_trigger boolean?
+---@field try_cure boolean?
 
 ---@class tare.Setup
 ---@field flags string[] in which {dir}, {jar} and {natives} are still to be filled
@@ -26,6 +27,7 @@ local NATIVE_STEPS = { ["jvmti-gc"] = true, ["jni-critical"] = true }
 ---@field heap_bytes number that the steps are sized for
 ---@field is_native boolean
 ---@field overridden string[] the file's flags that gave way to the recipe's
+---@field tried string[] the cure's flags and the user's
 
 ---@param bytes number
 ---@return string
@@ -59,7 +61,7 @@ local function g1_region_bytes(heap_bytes)
   return bytes
 end
 
----@param step string
+---@param step string or a flag
 ---@param heap_bytes number
 ---@param region_bytes number
 ---@return string
@@ -72,13 +74,14 @@ end
 
 ---@param heap_bytes number
 ---@param conditions tare.Conditions
+---@param user_flags string[]
 ---@return string[]
-local function heap_flags(heap_bytes, conditions)
+local function heap_flags(heap_bytes, conditions, user_flags)
   local flags = {
     "-Xms" .. setup.size_text(conditions.initial_heap_bytes or heap_bytes),
     "-Xmx" .. setup.size_text(heap_bytes),
   }
-  for _, flag in ipairs(conditions.user_flags or {}) do
+  for _, flag in ipairs(user_flags) do
     if setup.sizes_heap(flag) then
       -- The heap stays fixed where it can, so that only its size differs from the recipe's.
       flags = flags[2] and flag:find("^%-Xmx") and { "-Xms" .. flag:sub(5) } or {}
@@ -95,7 +98,13 @@ function setup.of(recipe, conditions)
     or check.quantity("heap", recipe.heap or USUAL_HEAP, { unit = "size" })
   local region_bytes = conditions.region_bytes or g1_region_bytes(heap_bytes)
   local left_out = conditions.no_trigger and recipe.trigger
-  local flags, steps, overridden, is_native = heap_flags(heap_bytes, conditions), {}, {}, false
+  local tried = {}
+  for i, flag in ipairs(conditions.try_cure and recipe.cure or {}) do
+    tried[i] = with_sizes(flag, heap_bytes, region_bytes)
+  end
+  table.move(conditions.user_flags or {}, 1, #(conditions.user_flags or {}), #tried + 1, tried)
+  local flags, steps, overridden = heap_flags(heap_bytes, conditions, tried), {}, {}
+  local is_native = false
 
   local own = {}
   for _, flag in ipairs(recipe.flags or {}) do
@@ -106,7 +115,8 @@ function setup.of(recipe, conditions)
     table.insert(rival and rival ~= flag and overridden or flags, flag)
   end
   for _, flag in ipairs(recipe.flags or {}) do
-    flags[#flags + 1] = setup.name_of(flag) ~= left_out and flag or nil
+    flags[#flags + 1] = setup.name_of(flag) ~= left_out
+      and with_sizes(flag, heap_bytes, region_bytes) or nil
   end
   for _, step in ipairs(recipe.steps) do
     if setup.name_of(step) ~= left_out then
@@ -116,10 +126,10 @@ function setup.of(recipe, conditions)
   end
   flags[#flags + 1] = "-Djava.io.tmpdir={dir}"
   flags[#flags + 1] = is_native and "-Djava.library.path={natives}" or nil
-  table.move(conditions.user_flags or {}, 1, #(conditions.user_flags or {}), #flags + 1, flags)
+  table.move(tried, 1, #tried, #flags + 1, flags)
   return {
     flags = flags, steps = steps, heap_bytes = heap_bytes, is_native = is_native,
-    overridden = overridden,
+    overridden = overridden, tried = tried,
   }
 end
 

@@ -3,6 +3,7 @@ local catalogue = require "tare.cause.catalogue"
 local native = require "tare.native"
 local program = require "tare.program"
 local setup = require "tare.cause.setup"
+local sign = require "tare.cause.sign"
 local vm = require "tare.vm"
 
 local trial = {}
@@ -10,6 +11,7 @@ local trial = {}
 trial.ATTEMPTS_AT_TIMING = 3
 
 local COLLECTION_EVENT = "jdk.GarbageCollection"
+local LAST_WORDS = "The recipe ran to its end."
 local HUNG_AFTER_SECONDS, AND_SECONDS_PER_GB = 30, 30
 local TIDY_END_SECONDS = 1
 local Z_95 = 1.959964
@@ -24,12 +26,12 @@ local Z_95 = 1.959964
 ---@field required boolean? it fails the command although there is nothing to launch
 ---@field runs integer? exactly this many launches
 ---@field is_control boolean?
----@field tried_flags string? the user's
+---@field tried_flags string? the user's, or the recipe's cure
 ---@field notes string[]
 ---@field folder_name string?
 
 ---@class tare.Proof
----@field source "log"|"recording"
+---@field source "log"|"recording"|"output"
 ---@field text string
 ---@field line_number integer?
 ---@field counted_as string? the cause that a recording gives that collection, if it is another
@@ -47,6 +49,7 @@ local Z_95 = 1.959964
 ---@class tare.Outcome of one launch
 ---@field proof tare.Proof?
 ---@field reason string?
+---@field harm string? what went wrong in place of the cause
 ---@field failure tare.Failure? the launch shows nothing either way
 
 ---@param job tare.CauseJob
@@ -137,13 +140,35 @@ local function describe_instead(collections)
     or "the JVM never collected"
 end
 
+---A flag may only swap one trouble for another.
+---@param jvm tare.Vm
+---@param collections tare.Collection[]
+---@return string?
+local function describe_harm(jvm, collections)
+  local out_of_memory = jvm:output():match("OutOfMemoryError[^\n]*")
+  for _, collection in ipairs(not out_of_memory and collections or {}) do
+    local is_forced = collection.kind == "full" or collection.kind == "degenerated"
+    if is_forced and collection.cause ~= "System.gc()" then
+      return ("a %s collection"):format(collection.kind)
+    end
+  end
+  return out_of_memory
+end
+
 ---@param jvm tare.Vm
 ---@param cause tare.Cause
 ---@param seconds number
 ---@return tare.Outcome
 local function watch(jvm, cause, seconds)
-  local prove = cause.recorded_only and prove_by_recording or prove_by_log
-  local proof, trouble = prove(jvm, cause.name, seconds)
+  local proof, trouble
+  if cause.sign then
+    proof = sign.await(cause.sign, jvm, seconds)
+    -- What the failure cost, and what followed it, belong in the log.
+    jvm:wait(proof and TIDY_END_SECONDS or 0)
+  else
+    proof, trouble = (cause.recorded_only and prove_by_recording or prove_by_log)(
+      jvm, cause.name, seconds)
+  end
   if proof then
     return { proof = proof }
   end
@@ -154,13 +179,15 @@ local function watch(jvm, cause, seconds)
   elseif exit.code ~= 0 then
     trouble = exit.code and ("the JVM exited with %d"):format(exit.code)
       or ("the JVM was ended by signal %d"):format(exit.signal)
+  elseif not jvm:output():find(LAST_WORDS, 1, true) then
+    trouble = "the JVM exited before the recipe had run; leave out the flag that ends it"
   elseif facts.gc_lines == 0 and not cause.recorded_only then
     trouble = "the JVM wrote no GC log; leave out the flags that move it or turn it off"
   end
   if trouble then
     return { reason = trouble, failure = jvm:describe_failure(trouble) }
   end
-  return { reason = describe_instead(collections) }
+  return { reason = describe_instead(collections), harm = describe_harm(jvm, collections) }
 end
 
 ---Wilson's 95% interval, which holds up at 0 of N and N of N.
@@ -199,7 +226,7 @@ end
 local function record(entry, jvm, outcome)
   entry.attempts = entry.attempts + 1
   entry.appearances = entry.appearances + (outcome.proof and 1 or 0)
-  entry.failure = outcome.failure
+  entry.failure, entry.harm = outcome.failure, entry.harm or outcome.harm
   if entry.status ~= "reproduced" then
     entry.status = outcome.proof and "reproduced" or "not-reproduced"
     entry.proof, entry.reason, entry.command = outcome.proof, outcome.reason, jvm.argv
@@ -214,9 +241,9 @@ end
 ---@return string?
 local function describe_absence(job, entry)
   return job.tried_flags and entry.appearances == 0 and not entry.failure
-    and ("with %s, tare's own recipe ran without this cause. That says nothing of your program, "
+    and ("with %s, tare's own recipe ran without this%s. That says nothing of your program, "
       .. "whose pauses may even grow; measure it with tare overhead --flags")
-      :format(job.tried_flags) or nil
+      :format(job.tried_flags, entry.harm and ", but met " .. entry.harm or "") or nil
 end
 
 ---Runs the next launch, so that the caller can save and show each as it ends.
