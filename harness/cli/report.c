@@ -42,7 +42,6 @@ static enum exit_code report_gc(const struct arguments *arguments, struct error 
 static enum exit_code run(const struct arguments *arguments, struct error *err)
 {
     const struct settings *settings = arguments->settings;
-    /* The first file of a rotated set may be empty. */
     for (size_t i = 0; i < arguments->operands.count; i++)
         if (report_gc_recognises(arguments->operands.items[i]))
             return report_gc(arguments, err);

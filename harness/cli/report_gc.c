@@ -3,11 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/document.h"
 #include "base/memory.h"
+#include "base/result.h"
 #include "cli/summaries.h"
-#include "collectors/readers/jfr/reader.h"
 #include "collectors/readers/profile/snapshot.h"
 #include "reports/page/gc_page.h"
 
@@ -21,37 +22,28 @@ static bool is_stream(const char *path)
 }
 
 /* The result of tare cause quotes lines of a log, so it must be told from one first. */
-static bool is_result(const char *path)
+static bool is_result(const char *path, const unsigned char *head, size_t size)
 {
-    struct error ignored;
-    struct stat status;
-    if (is_stream(path) || stat(path, &status) != 0)
-        return false;
-    struct input *input = input_open(path, &ignored);
-    bool found;
-    const unsigned char *head;
-    size_t size;
-    bool has_format =
-        input && input_next(input, &found, &ignored) && input_peek(input, &head, &size, &ignored) &&
-        memmem(head, size < RESULT_START_BYTES ? size : RESULT_START_BYTES, "\"format\"", 8);
-    input_close(input);
-    return has_format || S_ISDIR(status.st_mode);
+    size = size < RESULT_START_BYTES ? size : RESULT_START_BYTES;
+    if (memmem(head, size, "\"format\"", strlen("\"format\"")))
+        return true;
+    json_t *result = memchr(head, '{', size) ? result_load(path, &(struct error){0}) : NULL;
+    json_decref(result);
+    return result != NULL;
 }
 
 bool report_gc_recognises(const char *path)
 {
-    if (is_stream(path) || is_result(path))
+    if (is_stream(path))
         return strcmp(path, "-") == 0;
     struct error ignored;
     struct input *input = input_open(path, &ignored);
-    bool found = true, recognised = false;
+    bool found;
     const unsigned char *head;
     size_t size;
-    while (input && !recognised && input_next(input, &found, &ignored) && found &&
-           input_peek(input, &head, &size, &ignored)) {
-        recognised = jfr_recognises(head, size) || gclog_recognises(head, size) ||
-                     (size == INPUT_PEEK_BYTES && head[0] != '{' && !memchr(head, 0, size));
-    }
+    bool recognised = input && input_next(input, &found, &ignored) &&
+                      input_peek(input, &head, &size, &ignored) && !is_result(path, head, size) &&
+                      (!input_name_ends_in(path, ".json") || gclog_recognises(head, size));
     input_close(input);
     return recognised;
 }
@@ -143,8 +135,10 @@ bool report_gc_write(const struct words *paths, const char *page, struct error *
         const char *path = paths->items[i];
         if (is_same_file(path, page))
             ok = error_input(err, "the page would replace %s; give -o another name", path);
-        else if (paths->count > 1 && is_result(path))
-            ok = error_input(err, "%s is a run; give runs and GC logs a page each", path);
+        else if (paths->count > 1 && !is_stream(path) && access(path, R_OK) == 0 &&
+                 !report_gc_recognises(path))
+            ok = error_input(err, "%s is no GC log or recording; give a run a page of its own",
+                             path);
         struct words set = {0};
         for (size_t j = i, length = stem_length(path); j < paths->count; j++) {
             if (taken[j] || stem_length(paths->items[j]) != length ||

@@ -3,7 +3,7 @@
 
 #include "base/words.h"
 
-/* False for a run's folder or result, and for what cannot be told. */
+/* False for a run's folder or result, however damaged, and for a file that cannot be opened. */
 bool report_gc_recognises(const char *path);
 
 /* The files of a rotated set are one log. Any others are set side by side. */

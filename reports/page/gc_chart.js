@@ -85,7 +85,8 @@ function drawLayer({ shape, style, samples }, across, up) {
  * @param {number} right
  */
 function drawFlags({ flags, view }, across, right) {
-  const shown = flags.filter(({ x }) => x >= view.from && x <= view.to).sort((a, b) => b.x - a.x);
+  const shown = flags.filter(({ x }) => x >= view.from && x <= view.to);
+  shown.sort((a, b) => b.x - a.x || b.number - a.number);
   let free = right;
   return shown.map(({ x, number }) => {
     const place = Math.min(across(x), free);
@@ -108,7 +109,7 @@ function drawFlags({ flags, view }, across, right) {
  */
 function drawAxes({ view, top, limit, format, origin, dated }, across, up, right) {
   const { left, bottom } = TIME_PLOT;
-  const finest = ((view.to - view.from) * 85) / (right - left);
+  const finest = ((view.to - view.from) * (dated ? 90 : 65)) / (right - left);
   const step = TIME_STEPS.find((one) => one >= finest) ?? Math.ceil(finest / 86400) * 86400;
   const first = Math.ceil((origin + view.from) / step);
   const count = Math.floor((origin + view.to) / step) - first + 1;

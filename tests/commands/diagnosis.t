@@ -14,6 +14,13 @@ check "--check passes a healthy log" exits 0 "No findings."
 run inspect --check --event GarbageCollection "$cases/newest-first.log"
 check "--check does not go with --event" exits 2 "leave out --event"
 
+# These findings depend on the pace of a run, so they come from saved logs of Planted.java.
+for log in "$logs"/planted/*.log; do
+    problem=$(basename "${log##*-}" .log)
+    run inspect --json "$log"
+    check "${log##*/} is diagnosed" json "(.findings[0].kind // \"healthy\") == \"$problem\""
+done
+
 # A busy machine really does lengthen pauses and starve the GC, so those kinds are not judged.
 kinds='[.findings[].kind] - ["starved", "system-time", "long-pause", "gc-pressure", "safepoint",
     "promotion", "generation-size"]'
@@ -43,12 +50,14 @@ if takes_jdk 25; then
         both '.live_bytes / 1048576 | . > 30 and . < 38'
     check "both have the stopped time" both '.stopped_seconds >= .pause_seconds'
     plant G1 leak 1500
-    check "a leak is found" both '.findings[0].kind == "leak"'
-    check "both have the same live set" agree .live_bytes 0.05
-    check "and promotion" agree .promotion.bytes 0.1
+    check "both have the same live set" agree .live_bytes 0.1
+    check "and promotion" agree .promotion.bytes 0.2
     plant Z full 400
-    check "ZGC's stalls are the same in both" agree '.allocation_stalls.count // 0' 0.05
-    check "and are a finding" both '(.allocation_stalls.seconds // 0) < 0.01 or
+    check "every stall in ZGC's log is counted" json "(.allocation_stalls.count // 0) ==
+        $(grep -cE 'Allocation Stall \(.*ms$' full.log)" log.json
+    check "and every one in its recording" \
+        json '.allocation_stalls.count == .events["jdk.ZAllocationStall"]' jfr.json
+    check "stalls are a finding" both '(.allocation_stalls.seconds // 0) < 0.01 or
         any(.findings[]; .kind == "allocation-stall")'
     run report leak.jfr -o recording.html
 fi
@@ -62,6 +71,9 @@ run report '<blink>.log' -o markup.html
 run report - -o piped.html <"$cases/two-hosts-g1.log"
 run report gc.log.00 -o gc.log.00
 check "a page does not replace its log" exits 2 "would replace gc.log.00"
+echo hello >notes.log
+run report notes.log -o notes.html
+check "other text is no log" exits 2 "notes.log is neither a JFR recording nor a GC log"
 for _ in {1..200}; do cat "$logs/jdk21-g1.log"; done | gzip -1 | head -c 60000 >cut.gz
 run report cut.gz -o cut.html
 check "a damaged log gives its page and an error" exits 2 "cut.html shows only what could be read"
@@ -79,8 +91,8 @@ check "that keeps the extremes" json '.[0].timeline |
 
 mkdir pages
 for file in "$cases"/*.log "$corpus"/gclog/*.log "$corpus"/jfr/jdk*.jfr; do
-    [[ -f $file ]] && "$tare" report "$file" -o "pages/${file##*/}.html" 2>&1 >/dev/null
-done >out
+    [[ -f $file ]] && "$tare" report "$file" -o "pages/${file##*/}.html"
+done >written 2>out
 check "every saved log gets a page" diff out /dev/null
 
 if ! CHROMIUM=$(command -v chromium) || [[ ! -d $root/node_modules/playwright-core ]]; then

@@ -73,12 +73,12 @@ static void copy_text(char *to, size_t size, const char *text)
     to[length] = '\0';
 }
 
-/* A name ends up in sentences, and must not steer a terminal. */
-static void copy_name(char name[static NAME_BYTES], const char *text)
+/* A name is printed, and must not steer a terminal. */
+static void copy_name(char *name, size_t size, const char *text)
 {
-    copy_text(name, NAME_BYTES, text);
+    copy_text(name, size, text);
     for (; *name; name++) {
-        if (*name < ' ' || *name > '~')
+        if ((unsigned char)*name < ' ' || *name == 0x7f)
             *name = '?';
     }
 }
@@ -96,8 +96,8 @@ static inline void count(struct tally *tally, int64_t at_ns, int64_t duration_ns
     tally->worst_ns = duration_ns;
     tally->worst_at_ns = at_ns;
     tally->line_number = line->number;
-    copy_name(tally->name, name);
-    copy_text(tally->file, sizeof tally->file, line->file);
+    copy_name(tally->name, sizeof tally->name, name);
+    copy_name(tally->file, sizeof tally->file, line->file);
     copy_text(tally->line, sizeof tally->line, line->text);
 }
 
@@ -325,7 +325,7 @@ static void add_phase(struct diagnosis *diagnosis, const struct gc_sign *sign, i
         return;
     shortest->duration_ns = sign->duration_ns;
     shortest->at_ns = at_ns;
-    copy_name(shortest->name, sign->name);
+    copy_name(shortest->name, sizeof shortest->name, sign->name);
 }
 
 static void add_humongous_object(struct diagnosis *diagnosis, double bytes)

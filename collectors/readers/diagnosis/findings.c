@@ -50,7 +50,7 @@ static json_t *evidence_json(const struct diagnosis *diagnosis, const struct tal
         return json_null();
     json_t *first = json_object(), *last = json_object();
     json_t *worst = json_pack("{so so so so}", "seconds", gc_seconds_json(tally->worst_ns), "file",
-                              gc_text_json(tally->file), "line_number",
+                              document_text(tally->file[0] ? tally->file : NULL), "line_number",
                               gc_number_json(tally->line_number ? tally->line_number : GC_UNKNOWN),
                               "line", gc_text_json(tally->line));
     figures_put_time(diagnosis, tally->first_at_ns, first);
@@ -104,7 +104,7 @@ static bool full_collections_hurt(const struct findings *findings)
     const struct tally *fulls = &findings->tallies[TALLY_FORCED_FULL];
     if (gc_is(basis, "g1") || gc_is(basis, "cms") || gc_is(basis, "shenandoah"))
         return fulls->count > 0;
-    return fulls->count >= 3 && fulls->total_ns >= LONG_PAUSE_NS / 2 &&
+    return fulls->count >= 3 && 2 * fulls->total_ns >= LONG_PAUSE_NS &&
            share_of_time(basis, fulls) >= 0.02;
 }
 

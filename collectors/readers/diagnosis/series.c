@@ -60,7 +60,7 @@ json_t *timeline_json(const struct basis *basis)
     const struct timeline *timeline = &diagnosis->timeline;
     json_t *object = json_pack(
         "{sf sI so}", "bucket_seconds", (double)(1LL << timeline->shift) / NS_PER_SECOND, "buckets",
-        (json_int_t)(timeline->last - timeline->first + 1), "causes", causes_json(diagnosis));
+        (json_int_t)timeline->last - timeline->first + 1, "causes", causes_json(diagnosis));
     figures_put_time(diagnosis, timeline->first << timeline->shift, object);
     for (size_t i = 0; i < COUNT_OF(plain); i++)
         put_series(timeline, plain[i].series, plain[i].unit, plain[i].key, object);

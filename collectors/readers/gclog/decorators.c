@@ -63,7 +63,7 @@ bool decorators_verbose(const char *line, const char *message)
 static bool read_time(struct span text, struct gc_time *time)
 {
     const char *at = text.text, *end = at + text.length;
-    int64_t value;
+    int64_t value = 0;
     if (!is_digit(*at))
         return false;
     bool epoch = false;

@@ -6,6 +6,7 @@
 #include "collectors/readers/gclog/parser.h"
 
 #define PHASE_NAME_BYTES 64
+#define HUMONGOUS_LINE_BYTES 400
 
 static struct details *details_of(struct parser *parser, int64_t id)
 {
@@ -54,12 +55,18 @@ void details_read_times(struct parser *parser, const char *at, struct gc_time en
         parser_tell(parser, &sign);
 }
 
+static const char *find(const char *text, size_t length, const char *wanted)
+{
+    return memmem(text, length, wanted, strlen(wanted));
+}
+
 void details_read_humongous(struct parser *parser, const char *at)
 {
     int64_t bytes;
-    const char *size = strstr(at, "object size ");
-    if (!size && strstr(at, "concurrent humongous allocation"))
-        size = strstr(at, "allocation request: ");
+    size_t length = strnlen(at, HUMONGOUS_LINE_BYTES);
+    const char *size = find(at, length, "object size ");
+    if (!size && find(at, length, "concurrent humongous allocation"))
+        size = find(at, length, "allocation request: ");
     if (size && (scan_text(&size, "object size ") || scan_text(&size, "allocation request: ")) &&
         scan_integer(&size, &bytes) && bytes)
         parser_tell(parser,

@@ -85,9 +85,9 @@ static size_t scan_columns(const char **at, int64_t values[static TABLE_COLUMN_L
  * "UPTIME: NAME [THREADS RUNNING BLOCKING] [SPIN BLOCK SYNC CLEANUP OPERATION] TRAPS" */
 bool safepoints_read_row(struct parser *parser, const char *bracket)
 {
-    int64_t ms[TABLE_COLUMN_LIMIT], uptime_ns;
+    int64_t threads[TABLE_COLUMN_LIMIT], ms[TABLE_COLUMN_LIMIT], uptime_ns;
     const char *at = bracket, *line = parser->line;
-    if (scan_columns(&at, ms) != 3 || scan_columns(&at, ms) != 5 ||
+    if (scan_columns(&at, threads) != 3 || scan_columns(&at, ms) != 5 ||
         (ms[2] | ms[3] | ms[4]) > INT32_MAX)
         return false;
     struct gc_sign sign = {GC_TABLED_STOP, GC_NO_TIME, .reach_ns = ms[2] * NS_PER_MS,
