@@ -64,8 +64,8 @@ static enum exit_code run(const struct arguments *arguments, struct error *err)
 
 const struct command report_command = {
     .name = "report",
-    .summary = "Write runs as one HTML page that needs no network",
-    .operands = "RUN...",
+    .summary = "Write runs, GC logs or recordings as one HTML page that needs no network",
+    .operands = "RUN... | GC_LOG... | RECORDING...",
     .example = "tare report monday tuesday --store nightly.db -o week.html",
     .options = options,
     .settings_size = sizeof(struct settings),
