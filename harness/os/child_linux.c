@@ -15,6 +15,11 @@ void os_child_die_with_parent(void)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
+void os_child_adopt_orphans(void)
+{
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
 void os_child_name_itself(const char *name)
 {
     prctl(PR_SET_NAME, name);
@@ -27,6 +32,7 @@ void os_child_close_from(int lowest_fd)
 
 bool os_child_watch(struct os_process *process)
 {
+    close(process->exit_fd);
     process->exit_fd = (int)syscall(SYS_pidfd_open, process->pid, 0);
     return process->exit_fd >= 0;
 }

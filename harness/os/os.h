@@ -59,9 +59,9 @@ struct os_process {
     int64_t started_ns;
     int64_t exited_ns;     /* 0 until os_wait sees it end */
     int status;            /* as from wait, once reaped */
-    struct os_usage usage; /* once reaped */
+    struct os_usage usage; /* of its whole tree, once reaped */
     pid_t guardian;
-    int exit_fd, gate_fd, input_fd, lifeline_fd;
+    int exit_fd, gate_fd, input_fd, lifeline_fd, report_fd;
 };
 
 /* Forks a child that waits just before exec, so that it can be pinned and counted from its first

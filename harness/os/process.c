@@ -1,7 +1,8 @@
 /* Child processes. libuv's spawn has no hook before exec and gives no resource usage.
  *
- * Each child shares a process group with a guardian, which sleeps on a pipe that only tare holds
- * open. However tare ends, the pipe closes and the guardian kills the group. */
+ * Each is started by a guardian of its own, which sleeps on a pipe that only tare holds open. When
+ * tare asks, or ends in any way, the guardian ends the whole tree and reports what it used. Until
+ * then it waits for nobody, so the child's number cannot become another process's. */
 #include <errno.h>
 #include <fcntl.h>
 #include <locale.h>
@@ -17,12 +18,30 @@
 #include "base/secrets.h"
 #include "base/units.h"
 #include "os/child.h"
+#include "os/tree.h"
 
 #define SHARED_FD 3
 
 enum {
     READ_END,
     WRITE_END
+};
+
+/* All that passes between tare, a guardian and its child. */
+struct pipes {
+    int lifeline[2], report[2];
+    int alive[2]; /* the guardian closes it when the child ends */
+    int gate[2], input[2];
+};
+
+struct child {
+    const struct words *argv, *unset;
+    int output_fd, shared_fd;
+};
+
+struct ending {
+    int status;
+    struct os_usage usage;
 };
 
 static void close_once(int *fd)
@@ -44,17 +63,6 @@ static void send_byte(int fd)
     (void)!write(fd, "\n", 1);
 }
 
-static _Noreturn void be_guardian(int lifeline_fd)
-{
-    setpgid(0, 0);
-    os_child_name_itself("jvm-guardian");
-    dup2(lifeline_fd, STDIN_FILENO);
-    os_child_close_from(STDIN_FILENO + 1);
-    await_byte(STDIN_FILENO);
-    kill(0, SIGKILL);
-    _exit(0);
-}
-
 /* In the C locale, which cron and containers give, a JVM cannot open a path with other letters. */
 static void let_java_read(const struct words *argv)
 {
@@ -69,57 +77,135 @@ static void let_java_read(const struct words *argv)
         setenv("LC_ALL", "C.UTF-8", true);
 }
 
-static _Noreturn void be_child(const struct words *argv, const struct words *unset, pid_t parent,
-                               const int gate[2], int input_fd, int output_fd, int shared_fd)
+static _Noreturn void be_child(const struct child *child, const struct pipes *pipes, pid_t guardian)
 {
     os_child_die_with_parent();
-    close(gate[WRITE_END]);
-    if (getppid() != parent || !await_byte(gate[READ_END]))
+    os_child_adopt_orphans();
+    close(pipes->gate[WRITE_END]);
+    close(pipes->lifeline[WRITE_END]);
+    close(pipes->report[WRITE_END]);
+    if (getppid() != guardian || !await_byte(pipes->gate[READ_END]))
         _exit(EXIT_NOT_EXECUTED);
     signal(SIGPIPE, SIG_DFL);
-    dup2(input_fd, STDIN_FILENO);
-    dup2(output_fd, STDOUT_FILENO);
-    dup2(output_fd, STDERR_FILENO);
-    if (shared_fd >= 0) {
-        dup2(shared_fd, SHARED_FD);
+    dup2(pipes->input[READ_END], STDIN_FILENO);
+    dup2(child->output_fd, STDOUT_FILENO);
+    dup2(child->output_fd, STDERR_FILENO);
+    if (child->shared_fd >= 0) {
+        dup2(child->shared_fd, SHARED_FD);
         fcntl(SHARED_FD, F_SETFD, 0);
     }
-    os_child_close_from(shared_fd >= 0 ? SHARED_FD + 1 : SHARED_FD);
-    for (size_t i = 0; i < unset->count; i++)
-        unsetenv(unset->items[i]);
-    let_java_read(argv);
-    execvp(argv->items[0], argv->items);
-    dprintf(STDERR_FILENO, "cannot run %s: %s\n", argv->items[0], strerror(errno));
+    os_child_close_from(child->shared_fd >= 0 ? SHARED_FD + 1 : SHARED_FD);
+    for (size_t i = 0; i < child->unset->count; i++)
+        unsetenv(child->unset->items[i]);
+    let_java_read(child->argv);
+    execvp(child->argv->items[0], child->argv->items);
+    dprintf(STDERR_FILENO, "cannot run %s: %s\n", child->argv->items[0], strerror(errno));
     _exit(EXIT_NOT_EXECUTED);
+}
+
+static int64_t timeval_ns(struct timeval time)
+{
+    return time.tv_sec * NS_PER_SECOND + time.tv_usec * 1000;
+}
+
+/* Gives its status, and adds what it used, with all that it had waited for. */
+static int await_end(pid_t pid, struct os_usage *total)
+{
+    struct rusage usage = {0};
+    int status = 0;
+    wait4(pid, &status, 0, &usage);
+    total->cpu_ns += timeval_ns(usage.ru_utime) + timeval_ns(usage.ru_stime);
+    total->context_switches += usage.ru_nvcsw + usage.ru_nivcsw;
+    if (usage.ru_maxrss * TARE_MAXRSS_BYTES > total->peak_rss_bytes)
+        total->peak_rss_bytes = usage.ru_maxrss * TARE_MAXRSS_BYTES;
+    return status;
+}
+
+/* One generation at a time: as each dies, the guardian adopts the next, whatever its session. */
+static struct ending end_tree(pid_t root)
+{
+    struct ending ending = {0};
+    kill(-root, SIGKILL);
+    kill(root, SIGKILL);
+    ending.status = await_end(root, &ending.usage);
+    for (size_t killed = 1; killed;) {
+        pid_t *orphans;
+        size_t count = os_children(getpid(), &orphans);
+        killed = 0;
+        for (size_t i = 0; i < count; i++)
+            if (kill(orphans[i], SIGKILL) == 0)
+                orphans[killed++] = orphans[i];
+        for (size_t i = 0; i < killed; i++)
+            await_end(orphans[i], &ending.usage);
+        free(orphans);
+    }
+    return ending;
+}
+
+/* A guardian keeps three files, under the numbers of the standard streams. */
+enum {
+    LIFELINE_FD,
+    REPORT_FD,
+    ALIVE_FD
+};
+
+static void tell_of_exit(int signal_number)
+{
+    close(ALIVE_FD);
+}
+
+static _Noreturn void be_guardian(const struct child *child, const struct pipes *pipes)
+{
+    pid_t guardian = getpid();
+    setpgid(0, 0);
+    os_child_adopt_orphans();
+    signal(SIGCHLD, SIG_DFL);
+    pid_t root = fork();
+    if (root == 0)
+        be_child(child, pipes, guardian);
+    if (root < 0)
+        _exit(EXIT_NOT_EXECUTED);
+    setpgid(root, root);
+    os_child_name_itself("jvm-guardian");
+    dup2(pipes->lifeline[READ_END], LIFELINE_FD);
+    dup2(pipes->report[WRITE_END], REPORT_FD);
+    dup2(pipes->alive[WRITE_END], ALIVE_FD);
+    os_child_close_from(ALIVE_FD + 1);
+    struct sigaction on_exit = {.sa_handler = tell_of_exit,
+                                .sa_flags = SA_RESTART | SA_NOCLDSTOP | (int)SA_RESETHAND};
+    sigaction(SIGCHLD, &on_exit, NULL);
+    if (write(REPORT_FD, &root, sizeof root) > 0)
+        await_byte(LIFELINE_FD);
+    struct ending ending = end_tree(root);
+    _exit(write(REPORT_FD, &ending, sizeof ending) < 0);
 }
 
 bool os_process_create(const struct words *argv, const struct words *unset, int output_fd,
                        int shared_fd, struct os_process *out, struct error *err)
 {
-    int lifeline[2] = {-1, -1}, gate[2] = {-1, -1}, input[2] = {-1, -1};
-    pid_t parent = getpid();
-    *out = (struct os_process){.exit_fd = -1};
+    struct pipes pipes = {{-1, -1}, {-1, -1}, {-1, -1}, {-1, -1}, {-1, -1}};
+    *out = (struct os_process){0};
     secrets_learn(argv);
-    bool ok =
-        pipe(lifeline) == 0 && pipe(gate) == 0 && pipe(input) == 0 && (out->guardian = fork()) >= 0;
+    bool ok = pipe(pipes.lifeline) == 0 && pipe(pipes.report) == 0 && pipe(pipes.alive) == 0 &&
+              pipe(pipes.gate) == 0 && pipe(pipes.input) == 0 && (out->guardian = fork()) >= 0;
     if (ok && out->guardian == 0)
-        be_guardian(lifeline[READ_END]);
-    ok = ok && setpgid(out->guardian, out->guardian) == 0 && (out->pid = fork()) >= 0;
-    if (ok && out->pid == 0)
-        be_child(argv, unset, parent, gate, input[READ_END], output_fd, shared_fd);
-    ok = ok && setpgid(out->pid, out->guardian) == 0 && os_child_watch(out);
-    if (!ok)
-        error_set(err, "cannot start %s: %m", argv->items[0]);
+        be_guardian(&(struct child){argv, unset, output_fd, shared_fd}, &pipes);
 
-    close_once(&lifeline[READ_END]);
-    close_once(&gate[READ_END]);
-    close_once(&input[READ_END]);
-    out->lifeline_fd = lifeline[WRITE_END];
-    out->gate_fd = gate[WRITE_END];
-    out->input_fd = input[WRITE_END];
-    if (!ok)
-        os_process_reap(out);
-    return ok;
+    close_once(&pipes.lifeline[READ_END]);
+    close_once(&pipes.report[WRITE_END]);
+    close_once(&pipes.alive[WRITE_END]);
+    close_once(&pipes.gate[READ_END]);
+    close_once(&pipes.input[READ_END]);
+    out->lifeline_fd = pipes.lifeline[WRITE_END];
+    out->report_fd = pipes.report[READ_END];
+    out->exit_fd = pipes.alive[READ_END];
+    out->gate_fd = pipes.gate[WRITE_END];
+    out->input_fd = pipes.input[WRITE_END];
+    if (ok && read(out->report_fd, &out->pid, sizeof out->pid) > 0 && os_child_watch(out))
+        return true;
+    error_set(err, "cannot start %s: %m", argv->items[0]);
+    os_process_reap(out);
+    return false;
 }
 
 void os_process_start(struct os_process *process)
@@ -149,36 +235,25 @@ void os_process_close_input(struct os_process *process)
     close_once(&process->input_fd);
 }
 
-static int64_t timeval_ns(struct timeval time)
-{
-    return time.tv_sec * NS_PER_SECOND + time.tv_usec * 1000;
-}
-
 void os_process_reap(struct os_process *process)
 {
     if (!os_process_exists(process))
         return;
-    /* Neither has been waited for, so neither number can be another process's yet. */
-    if (process->pid > 0) {
-        struct rusage usage = {0};
-        kill(process->pid, SIGKILL);
-        wait4(process->pid, &process->status, 0, &usage);
-        process->usage = (struct os_usage){
-            .cpu_ns = timeval_ns(usage.ru_utime) + timeval_ns(usage.ru_stime),
-            .peak_rss_bytes = usage.ru_maxrss * TARE_MAXRSS_BYTES,
-            .context_switches = usage.ru_nvcsw + usage.ru_nivcsw,
-        };
-    }
     if (process->guardian > 0) {
-        kill(-process->guardian, SIGKILL);
-        kill(process->guardian, SIGKILL);
+        /* A guardian that was killed reports nothing, and took its child with it. */
+        struct ending ending = {.status = SIGKILL};
+        send_byte(process->lifeline_fd);
+        (void)!read(process->report_fd, &ending, sizeof ending);
         waitpid(process->guardian, NULL, 0);
+        process->status = ending.status;
+        process->usage = ending.usage;
     }
     process->guardian = 0;
     close_once(&process->exit_fd);
     close_once(&process->gate_fd);
     close_once(&process->input_fd);
     close_once(&process->lifeline_fd);
+    close_once(&process->report_fd);
 }
 
 pid_t os_fork_worker(void)
