@@ -122,7 +122,7 @@ static void check_for_loss(struct warnings *warnings, const char *name,
         warn_of_loss(warnings,
                      text_format("%s skips the ids of %" PRId64 " collections, first before line "
                                  "%" PRId64 "; lines were lost or filtered out, and the totals "
-                                 "lack them",
+                                 "lack them, unless it mixes JVMs that it does not name",
                                  name, facts->ids_skipped, facts->first_line_after_skip));
     if (facts->lines_dropped)
         warn_of_loss(warnings,
