@@ -49,9 +49,12 @@ if takes_jdk 25; then
     check "the live set is the 30 MB that the program keeps, and the JVM's own" \
         both '.live_bytes / 1048576 | . > 30 and . < 38'
     check "both have the stopped time" both '.stopped_seconds >= .pause_seconds'
-    plant G1 leak 1500
-    check "both have the same live set" agree .live_bytes 0.1
-    check "and promotion" agree .promotion.bytes 0.2
+    if runs_slow "a leak, logged and recorded"; then
+        plant G1 leak 1500
+        check "both have the same live set" agree .live_bytes 0.1
+        check "and promotion" agree .promotion.bytes 0.2
+        run report leak.jfr -o recording.html
+    fi
     plant Z full 400
     check "every stall in ZGC's log is counted" json "(.allocation_stalls.count // 0) ==
         $(grep -cE 'Allocation Stall \(.*ms$' full.log)" log.json
@@ -59,7 +62,6 @@ if takes_jdk 25; then
         json '.allocation_stalls.count == .events["jdk.ZAllocationStall"]' jfr.json
     check "stalls are a finding" both '(.allocation_stalls.seconds // 0) < 0.01 or
         any(.findings[]; .kind == "allocation-stall")'
-    run report leak.jfr -o recording.html
 fi
 
 run report "$logs/jdk21-g1.log" "$logs/jdk25-z.log" -o two.html
@@ -108,7 +110,7 @@ check "each zooms and fits a phone" json 'all(.zooms and .fitsPhone)'
 check "logs and JVMs stand side by side, and a rotated set is one" \
     json 'map(.columns | length) == [2, 0, 0, 2]'
 check "the charts mark the findings" json '.[1] | (.charts | length) == 4 and .flags > 0'
-if [[ -f recording.html ]] && runs_slow "the other pages in a browser"; then
+if runs_slow "the other pages in a browser" && [[ -f recording.html ]]; then
     node "$root/tests/report/drive_gc.mjs" recording.html pages/*.html >out 2>err
     check "a recording names the methods that allocate and retain" \
         json '.[0].methods | index("Planted.main") and index("Planted.leak")'

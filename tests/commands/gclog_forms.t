@@ -123,7 +123,7 @@ echo "[1.0s][info][gc] GC(1) Pause Sideways 9M->1M(20M) 1.000ms" >strange.log
 run inspect strange.log --event GarbageCollection
 check "nor are they when streamed" exits 2 "no collection could be read; line 1 of strange.log"
 
-if takes_jdk 8; then
+if runs_slow "JDK 8 with every Print flag" && takes_jdk 8; then
     "$home/bin/javac" -d . "$logs/Planted.java"
     # Each of the JVM's own stops that has an entry before it is that entry's pause, or a bit more.
     agrees_with_stops() {
