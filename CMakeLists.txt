@@ -40,7 +40,7 @@ add_library(pprof STATIC ${generated}/pprof.pb-c.c)
 target_include_directories(pprof SYSTEM PUBLIC ${generated})
 target_link_libraries(pprof PUBLIC PkgConfig::PROTOBUF)
 
-tare_layer(base harness/base PkgConfig::JANSSON PkgConfig::UV PkgConfig::ARCHIVE PkgConfig::PCRE m)
+tare_layer(base harness/base PkgConfig::JANSSON PkgConfig::ARCHIVE PkgConfig::PCRE m)
 tare_layer(os harness/os base)
 tare_layer(model harness/model base)
 tare_layer(estimate harness/estimate model Boost::headers)

@@ -10,7 +10,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <uv.h>
 
 #include "base/document.h"
 #include "base/memory.h"
@@ -137,8 +136,8 @@ char *files_tail_of(const char *path, int lines)
 
 char *files_shipped(const char *name)
 {
-    char program[PATH_MAX] = "";
-    size_t size = sizeof program;
-    uv_exepath(program, &size);
-    return text_format("%s/share/%s", dirname(program), name);
+    char *program = files_own_program();
+    char *path = text_format("%s/share/%s", dirname(program), name);
+    free(program);
+    return path;
 }

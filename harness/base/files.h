@@ -31,5 +31,7 @@ char *files_tail(int fd, int lines);
 /* NULL if it cannot be read. */
 char *files_tail_of(const char *path, int lines);
 
+/* The path of tare itself, with no link in it. The caller frees both this and the next. */
+char *files_own_program(void);
 /* Where the file that ships with tare under this name is. */
 char *files_shipped(const char *name);

@@ -25,8 +25,7 @@ static const struct option_spec options[] = {
     {"repeats", OPTION_TEXT, AT(repeats), "N", "comparisons of a JVM with itself (10)"},
     {"dose", OPTION_LIST, AT(doses), "SHARE",
      "a known cost, tried in three kinds (1% and 5%; 0 for none); may repeat"},
-    MEASURING_PRECISION_OPTIONS,
-    MEASURING_OPTION("out", OPTION_TEXT, out, "DIR", "the run's folder (tare-runs/DATE)"),
+    MEASURING_OUT_OPTION,
     {"json", OPTION_SWITCH, AT(json), NULL, "print the result as JSON"},
     {0},
 };
@@ -59,20 +58,18 @@ static bool choose_profilers(const struct settings *settings, struct words *prof
     return true;
 }
 
-static bool load_plan(const struct settings *settings, struct plan *plan, struct error *err)
+static bool load_plan(const struct arguments *arguments, struct plan *plan, struct error *err)
 {
+    const struct settings *settings = arguments->settings;
+    json_t *request = arguments->request;
     struct words profilers = {0};
-    const struct script_setting request[] = {
-        {"workload", "compute", &settings->workloads},
-        {"profiler", .list = &profilers},
-        {"jdk", .text = settings->jdk},
-        MEASURING_SCRIPT_SETTINGS(&settings->measuring),
-        {0},
-    };
-    bool ok =
-        choose_profilers(settings, &profilers, err) && script_load_options(request, plan, err);
+    bool ok = choose_profilers(settings, &profilers, err);
+    command_request_list(request, "profiler", &profilers);
     words_release(&profilers);
-    return ok;
+    command_request_list(request, "workload", &settings->workloads);
+    command_request_text(request, "workload", settings->workloads.count ? NULL : "compute");
+    command_request_text(request, "jdk", settings->jdk);
+    return ok && script_load_options(request, plan, err);
 }
 
 static enum exit_code run(const struct arguments *arguments, struct error *err)
@@ -82,7 +79,7 @@ static enum exit_code run(const struct arguments *arguments, struct error *err)
     json_t *result = NULL, *workload;
     struct run_options own = {.after = calibration_add};
     enum exit_code code =
-        command_takes_no_operands(arguments, err) && load_plan(settings, &plan, err)
+        command_takes_no_operands(arguments, err) && load_plan(arguments, &plan, err)
             ? measuring_run(&plan, arguments, own, &result, err)
             : err->code;
     size_t index;
@@ -107,6 +104,7 @@ const struct command calibrate_command = {
     .summary = "Check tare on this machine against answers that are known",
     .operands = "",
     .example = "tare calibrate --workload alloc-storm --dose 2%",
+    .request_trait = OF_CALIBRATE,
     .options = options,
     .settings_size = sizeof(struct settings),
     .run = run,

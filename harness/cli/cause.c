@@ -1,8 +1,9 @@
 /* tare cause: Lua plans the jobs and runs each launch; this saves and shows them as they end. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <uv.h>
+#include <unistd.h>
 
 #include "base/document.h"
 #include "base/files.h"
@@ -12,6 +13,7 @@
 #include "base/units.h"
 #include "cli/cause_origin.h"
 #include "cli/command.h"
+#include "os/facts.h"
 #include "os/os.h"
 #include "reports/page/page.h"
 #include "reports/terminal/causes.h"
@@ -96,8 +98,8 @@ static bool check_usage(const struct arguments *arguments, struct error *err)
 
 static double usable_memory_bytes(void)
 {
-    uint64_t total = uv_get_total_memory(), limit = uv_get_constrained_memory();
-    return (double)(limit && limit < total ? limit : total);
+    double total = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    return fmin(total, facts_memory_limit_bytes(""));
 }
 
 /* A path or a flag need not be UTF-8. */

@@ -10,13 +10,44 @@ static void *field_of(const struct arguments *arguments, const struct option_spe
     return (char *)arguments->settings + option->offset;
 }
 
+const struct option_spec *command_next_option(const struct command *command,
+                                              const struct option_spec *previous)
+{
+    if (previous && !previous->traits)
+        return previous[1].name ? previous + 1 : NULL;
+    for (const struct option_spec *row = previous ? previous + 1 : request_options; row->name;
+         row++)
+        if ((row->traits & command->request_trait) && !(row->traits & ONLY_IN_LUA))
+            return row;
+    return command->options->name ? command->options : NULL;
+}
+
+void command_request_text(json_t *request, const char *key, const char *text)
+{
+    if (text)
+        json_object_set_new(request, key, json_string_nocheck(text));
+}
+
+static void add_to_list(json_t *request, const char *key, const char *text)
+{
+    if (!json_object_get(request, key))
+        json_object_set_new(request, key, json_array());
+    json_array_append_new(json_object_get(request, key), json_string_nocheck(text));
+}
+
+void command_request_list(json_t *request, const char *key, const struct words *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        add_to_list(request, key, list->items[i]);
+}
+
 static const struct option_spec *find_option(const struct command *command, const char *argument,
                                              struct error *err)
 {
     char *typed = text_format("%.*s", (int)strcspn(argument, "="), argument);
     struct words known = {0};
     const struct option_spec *found = NULL;
-    for (const struct option_spec *option = command->options; option->name; option++) {
+    FOR_EACH_OPTION (option, command) {
         words_take(&known, text_format("--%s", option->name));
         if (strcmp(known.items[known.count - 1], typed) == 0 ||
             (option->letter && typed[1] == option->letter && !typed[2]))
@@ -31,30 +62,51 @@ static const struct option_spec *find_option(const struct command *command, cons
     return found;
 }
 
-static bool store(const struct option_spec *option, const char *value, void *field,
+/* Gives whether it was free to be set. */
+static bool store_in_request(const struct option_spec *option, const char *value, json_t *request)
+{
+    char *key = options_key(option);
+    bool was_free = option->kind != OPTION_TEXT || !json_object_get(request, key);
+    if (option->kind == OPTION_LIST)
+        add_to_list(request, key, value);
+    else
+        json_object_set_new(request, key, value ? json_string_nocheck(value) : json_true());
+    free(key);
+    return was_free;
+}
+
+static bool store_in_field(const struct option_spec *option, const char *value, void *field)
+{
+    bool was_free = option->kind != OPTION_TEXT || !*(const char **)field;
+    if (option->kind == OPTION_LIST)
+        words_add(field, value);
+    else if (value)
+        *(const char **)field = value;
+    else
+        *(bool *)field = true;
+    return was_free;
+}
+
+static bool store(const struct option_spec *option, const char *value, struct arguments *arguments,
                   struct error *err)
 {
-    if (option->kind == OPTION_SWITCH) {
-        *(bool *)field = true;
-        return !value || error_input(err, "--%s takes no value", option->name);
-    }
-    if (!value)
+    if (option->kind == OPTION_SWITCH && value)
+        return error_input(err, "--%s takes no value", option->name);
+    if (option->kind != OPTION_SWITCH && !value)
         return error_input(err, "--%s needs a value: --%s %s", option->name, option->name,
                            option->value);
-    if (option->kind == OPTION_LIST) {
-        words_add(field, value);
-        return true;
-    }
-    if (*(const char **)field)
-        return error_input(err, "--%s is given twice; keep one", option->name);
-    *(const char **)field = value;
-    return true;
+    words_take(&arguments->options,
+               text_format("--%s%s%s", option->name, value ? "=" : "", value ? value : ""));
+    return (option->traits ? store_in_request(option, value, arguments->request)
+                           : store_in_field(option, value, field_of(arguments, option))) ||
+           error_input(err, "--%s is given twice; keep one", option->name);
 }
 
 bool command_parse(const struct command *command, int argc, char **argv, struct arguments *out,
                    struct error *err)
 {
-    *out = (struct arguments){.settings = memory_new(1, command->settings_size)};
+    *out = (struct arguments){.settings = memory_new(1, command->settings_size),
+                              .request = json_object()};
     for (int i = 0; i < argc; i++)
         words_add(&out->all, argv[i]);
 
@@ -76,7 +128,7 @@ bool command_parse(const struct command *command, int argc, char **argv, struct 
             const char *value = equals ? equals + 1 : NULL;
             if (!value && option->kind != OPTION_SWITCH && i + 1 < argc)
                 value = argv[++i];
-            if (!store(option, value, field_of(out, option), err))
+            if (!store(option, value, out, err))
                 return false;
         }
     }
@@ -90,30 +142,14 @@ bool command_takes_no_operands(const struct arguments *arguments, struct error *
                        arguments->operands.items[0], arguments->all.items[1]);
 }
 
-void command_add_options(const struct option_spec *options, const struct arguments *arguments,
-                         const struct words *left_out, struct words *out)
-{
-    for (const struct option_spec *option = options; option->name; option++) {
-        void *field = field_of(arguments, option);
-        if (words_contain(left_out, option->name))
-            continue;
-        if (option->kind == OPTION_SWITCH && *(bool *)field)
-            words_take(out, text_format("--%s", option->name));
-        struct words values =
-            option->kind == OPTION_LIST
-                ? *(struct words *)field
-                : (struct words){field, option->kind == OPTION_TEXT && *(char **)field};
-        for (size_t i = 0; i < values.count; i++)
-            words_take(out, text_format("--%s=%s", option->name, values.items[i]));
-    }
-}
-
 void command_release(const struct command *command, struct arguments *arguments)
 {
     for (const struct option_spec *option = command->options; option->name; option++)
         if (option->kind == OPTION_LIST)
             words_release(field_of(arguments, option));
     free(arguments->settings);
+    json_decref(arguments->request);
+    words_release(&arguments->options);
     words_release(&arguments->operands);
     words_release(&arguments->after_dashes);
     words_release(&arguments->all);
@@ -130,7 +166,7 @@ void command_print_help(const struct command *command, FILE *out)
 {
     fprintf(out, "%s\n\nUsage: tare %s [options] %s\n%s", command->summary, command->name,
             command->operands, command->options->name ? "\nOptions:\n" : "");
-    for (const struct option_spec *option = command->options; option->name; option++) {
+    FOR_EACH_OPTION (option, command) {
         char *form = command_option_form(option);
         fprintf(out, "  %-26s %s\n", form, option->help);
         free(form);

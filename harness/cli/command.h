@@ -2,29 +2,17 @@
  */
 #pragma once
 
-#include <stddef.h>
+#include <jansson.h>
 #include <stdio.h>
 
 #include "base/error.h"
 #include "base/words.h"
-
-enum option_kind {
-    OPTION_SWITCH, /* bool */
-    OPTION_TEXT,   /* const char *, NULL if absent; giving it twice is an error */
-    OPTION_LIST,   /* struct words */
-};
-
-struct option_spec {
-    const char *name; /* without the dashes; NULL ends the table */
-    enum option_kind kind;
-    size_t offset;     /* of its field in the command's settings */
-    const char *value; /* how the help shows its value */
-    const char *help;
-    char letter; /* of its short form, if it has one */
-};
+#include "script/options.h"
 
 struct arguments {
     void *settings;            /* zeroed, then filled from the option table */
+    json_t *request;           /* the request options that were given, by their keys in Lua */
+    struct words options;      /* each that was given, as --name or --name=value */
     struct words operands;     /* what was not an option */
     struct words after_dashes; /* everything after "--" */
     struct words all;          /* the whole command line */
@@ -35,6 +23,7 @@ struct command {
     const char *name, *summary;
     const char *operands; /* how the help shows them */
     const char *example;
+    unsigned request_trait; /* it also takes the request options that have this */
     const struct option_spec *options;
     size_t settings_size;
     bool takes_command; /* otherwise, what follows "--" are more operands */
@@ -42,13 +31,19 @@ struct command {
     enum exit_code (*run)(const struct arguments *arguments, struct error *err);
 };
 
+/* The one after `previous`, or with NULL the first. NULL after the last. */
+const struct option_spec *command_next_option(const struct command *command,
+                                              const struct option_spec *previous);
+#define FOR_EACH_OPTION(each, command)                                                             \
+    for (const struct option_spec *(each) = NULL; ((each) = command_next_option(command, each));)
+
 /* argv is the whole command line, with the command's name at index 1. Release even on failure. */
 bool command_parse(const struct command *command, int argc, char **argv, struct arguments *out,
                    struct error *err);
 bool command_takes_no_operands(const struct arguments *arguments, struct error *err);
-/* Writes the options that were given as words again, but for those named in `left_out`. */
-void command_add_options(const struct option_spec *options, const struct arguments *arguments,
-                         const struct words *left_out, struct words *out);
+/* Each puts into a request what was given, byte for byte, and leaves out what was not. */
+void command_request_text(json_t *request, const char *key, const char *text);
+void command_request_list(json_t *request, const char *key, const struct words *list);
 void command_release(const struct command *command, struct arguments *arguments);
 /* "-o, --output FILE". The caller frees it. */
 char *command_option_form(const struct option_spec *option);

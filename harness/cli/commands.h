@@ -12,8 +12,6 @@ extern const struct command *const commands[];
 
 #define FOR_EACH_COMMAND(each)                                                                     \
     for (const struct command *const *at = commands, *(each); ((each) = *at); at++)
-#define FOR_EACH_OPTION(each, command)                                                             \
-    for (const struct option_spec *(each) = (command)->options; (each)->name; (each)++)
 
 const struct command *commands_find(const char *name, struct error *err);
 void commands_print_overview(FILE *out);

@@ -7,7 +7,9 @@ static enum exit_code run(const struct arguments *arguments, struct error *err)
         error_input(err, "name one file, or none for scenario.lua");
         return err->code;
     }
-    const struct script_setting request[] = {{"path", "scenario.lua", &arguments->operands}, {0}};
+    json_t *request = arguments->request;
+    command_request_list(request, "path", &arguments->operands);
+    command_request_text(request, "path", arguments->operands.count ? NULL : "scenario.lua");
     return script_print("tare.starter", "write", request, stdout, err) ? EXIT_ALL_HELD : err->code;
 }
 

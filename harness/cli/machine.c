@@ -8,15 +8,15 @@
 
 struct settings {
     struct measuring_settings measuring;
-    const char *jdk;
+    const char *jdk, *pairs;
     bool json;
 };
 
 static const struct option_spec options[] = {
     {"jdk", OPTION_TEXT, offsetof(struct settings, jdk), "VERSION|PATH", "whose noise to measure"},
-    MEASURING_OPTION("pairs", OPTION_TEXT, pairs, "N",
-                     "of a JVM against itself, for its noise (7)"),
-    MEASURING_OPTION("out", OPTION_TEXT, out, "DIR", "the run's folder (tare-runs/DATE)"),
+    {"pairs", OPTION_TEXT, offsetof(struct settings, pairs), "N",
+     "of a JVM against itself, for its noise (7)"},
+    MEASURING_OUT_OPTION,
     {"json", OPTION_SWITCH, offsetof(struct settings, json), NULL, "print the result as JSON"},
     {0},
 };
@@ -50,13 +50,11 @@ static enum exit_code run(const struct arguments *arguments, struct error *err)
     const struct settings *settings = arguments->settings;
     if (!command_takes_no_operands(arguments, err))
         return err->code;
-    const struct script_setting request[] = {
-        {"workload", .list = &(struct words){(char *[]){"compute", "alloc-storm"}, 2}},
-        {"profiler", .text = "none"},
-        {"jdk", .text = settings->jdk},
-        {"pairs", .text = settings->measuring.pairs ? settings->measuring.pairs : "7"},
-        {0},
-    };
+    json_t *request = arguments->request;
+    json_object_set_new(request, "workload", json_pack("[ss]", "compute", "alloc-storm"));
+    command_request_text(request, "profiler", "none");
+    command_request_text(request, "jdk", settings->jdk);
+    command_request_text(request, "pairs", settings->pairs ? settings->pairs : "7");
     struct plan plan = {0};
     json_t *result = NULL;
     struct run_options own = {.before = time_kernels, .after = add_noise};

@@ -6,7 +6,7 @@
 #include "cli/command.h"
 #include "script/script.h"
 
-#define KINDS "commands|lua|man|bash|zsh"
+#define KINDS "commands|lua|annotations|man|bash|zsh"
 
 static const struct {
     const char *name;
@@ -27,9 +27,8 @@ void manual_print_escaped(const char *text, const char *special, FILE *out)
 static enum exit_code run(const struct arguments *arguments, struct error *err)
 {
     const char *kind = arguments->operands.count == 1 ? arguments->operands.items[0] : "";
-    if (strcmp(kind, "lua") == 0)
-        return script_print("tare.reference", "markdown", NULL, stdout, err) ? EXIT_ALL_HELD
-                                                                             : err->code;
+    if (strcmp(kind, "lua") == 0 || strcmp(kind, "annotations") == 0)
+        return script_print("tare.reference", kind, NULL, stdout, err) ? EXIT_ALL_HELD : err->code;
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (strcmp(kind, kinds[i].name) == 0) {
             kinds[i].print(stdout);

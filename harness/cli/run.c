@@ -1,9 +1,8 @@
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <uv.h>
 
 #include "base/document.h"
+#include "base/files.h"
 #include "base/memory.h"
 #include "cli/dry_run.h"
 #include "cli/measuring.h"
@@ -63,11 +62,10 @@ static bool load_plan(const struct arguments *arguments, struct plan *plan, stru
                       struct inputs *inputs, struct error *err)
 {
     const struct settings *settings = arguments->settings;
-    const struct script_setting overrides[] = {{"filter", .list = &settings->filters},
-                                               {"jdk", .list = &settings->jdks},
-                                               {"profiler", .list = &settings->profilers},
-                                               MEASURING_SCRIPT_SETTINGS(&settings->measuring),
-                                               {0}};
+    json_t *overrides = arguments->request;
+    command_request_list(overrides, "filter", &settings->filters);
+    command_request_list(overrides, "jdk", &settings->jdks);
+    command_request_list(overrides, "profiler", &settings->profilers);
     bool ok = arguments->operands.count ||
               error_input(err, "name a scenario: a .lua file, or one from tare list scenarios");
     for (size_t i = 0; ok && i < arguments->operands.count; i++) {
@@ -87,14 +85,18 @@ static bool load_plan(const struct arguments *arguments, struct plan *plan, stru
 /* What a Slurm task runs: the same, without the options that are about the run as a whole. */
 static struct words task_command(const struct arguments *arguments)
 {
-    static char *const own[] = {"out",    "store", "label",       "machine-name",
-                                "resume", "slurm", "slurm-option"};
-    char program[PATH_MAX] = "";
-    uv_exepath(program, &(size_t){sizeof program});
+    static char *const own[] = {"--out",    "--store", "--label",       "--machine-name",
+                                "--resume", "--slurm", "--slurm-option"};
     struct words command = {0};
-    words_add(&command, program);
+    words_take(&command, files_own_program());
     words_add(&command, "run");
-    command_add_options(options, arguments, &(struct words){(char **)own, COUNT_OF(own)}, &command);
+    for (size_t i = 0; i < arguments->options.count; i++) {
+        const char *option = arguments->options.items[i];
+        char *name = text_format("%.*s", (int)strcspn(option, "="), option);
+        if (!words_contain(&(struct words){(char **)own, COUNT_OF(own)}, name))
+            words_add(&command, option);
+        free(name);
+    }
     for (size_t i = 0; i < arguments->operands.count; i++)
         words_take(&command, text_format("%s%s", *arguments->operands.items[i] == '-' ? "./" : "",
                                          arguments->operands.items[i]));
@@ -150,6 +152,7 @@ const struct command run_command = {
     .summary = "Run Lua scenarios and print TAP; options replace the scenarios' own settings",
     .operands = "SCENARIO.lua...",
     .example = "prove --exec 'tare run' scenarios/lua/overhead.lua",
+    .request_trait = OF_RUN,
     .options = options,
     .settings_size = sizeof(struct settings),
     .run = run,

@@ -7,8 +7,9 @@
  * What cannot be read is null. docs/machines.md has the keys. */
 json_t *facts_read(const char *root);
 
-/* The tightest quota of this process's cgroups; infinite for none. */
+/* Each is the tightest of this process's cgroups; infinite for none. */
 double facts_quota_cpus(const char *root);
+double facts_memory_limit_bytes(const char *root);
 
 struct cpu_ticks {
     double all, stolen; /* since boot; NaN if unknown */

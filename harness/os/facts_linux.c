@@ -60,33 +60,53 @@ static double quota_in(const char *folder)
     return quota > 0 && period > 0 ? quota / period : INFINITY;
 }
 
-static double quota_up_from(const char *root, const char *hierarchy, const char *group)
+static double memory_limit_in(const char *folder)
+{
+    /* "max" reads as NaN, which fmin passes over. */
+    return fmin(INFINITY, fmin(read_number(folder, "/memory.max"),
+                               read_number(folder, "/memory.limit_in_bytes")));
+}
+
+static double limit_up_from(const char *root, const char *hierarchy, const char *group,
+                            double (*limit_in)(const char *folder))
 {
     char *folder = text_format("%s/sys/fs/cgroup%s%s", root, hierarchy, group);
     const char *top = folder + strlen(folder) - strlen(group);
-    double quota = quota_in(folder);
+    double limit = limit_in(folder);
     for (char *slash; (slash = strrchr(folder, '/')) >= top;) {
         *slash = '\0';
-        quota = fmin(quota, quota_in(folder));
+        limit = fmin(limit, limit_in(folder));
     }
     free(folder);
-    return quota;
+    return limit;
 }
 
-double facts_quota_cpus(const char *root)
+/* `hierarchy` is the controller's folder in version 1 of cgroups, with its slash. */
+static double tightest_limit(const char *root, const char *hierarchy,
+                             double (*limit_in)(const char *folder))
 {
     struct file_text groups = read_file(root, "/proc/self/cgroup");
-    double quota = INFINITY;
+    double limit = INFINITY;
     for (char *rest = groups.text, *line; (line = strsep(&rest, "\n"));) {
         strsep(&line, ":");
         char *controllers = strsep(&line, ":");
         if (line && !*controllers)
-            quota = fmin(quota, quota_up_from(root, "", line));
+            limit = fmin(limit, limit_up_from(root, "", line, limit_in));
         for (char *controller; line && (controller = strsep(&controllers, ","));)
-            if (strcmp(controller, "cpu") == 0)
-                quota = fmin(quota, quota_up_from(root, "/cpu", line));
+            if (strcmp(controller, hierarchy + 1) == 0)
+                limit = fmin(limit, limit_up_from(root, hierarchy, line, limit_in));
     }
-    return quota;
+    return limit;
+}
+
+double facts_quota_cpus(const char *root)
+{
+    return tightest_limit(root, "/cpu", quota_in);
+}
+
+double facts_memory_limit_bytes(const char *root)
+{
+    return tightest_limit(root, "/memory", memory_limit_in);
 }
 
 struct cpu_ticks facts_cpu_ticks(const char *root)

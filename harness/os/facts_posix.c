@@ -8,6 +8,11 @@ double facts_quota_cpus(const char *root)
     return INFINITY;
 }
 
+double facts_memory_limit_bytes(const char *root)
+{
+    return INFINITY;
+}
+
 struct cpu_ticks facts_cpu_ticks(const char *root)
 {
     return (struct cpu_ticks){NAN, NAN};

@@ -1,4 +1,4 @@
-/* Child processes. libuv's spawn has no hook before exec and gives no resource usage.
+/* Child processes. posix_spawn has no hook before exec, so these are forked.
  *
  * Each is started by a guardian of its own, which sleeps on a pipe that only tare holds open. When
  * tare asks, or ends in any way, the guardian ends the whole tree and reports what it used. Until

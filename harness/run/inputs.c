@@ -7,7 +7,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
-#include <uv.h>
 
 #include "base/document.h"
 #include "base/files.h"
@@ -67,10 +66,8 @@ static void digest_folder(struct digest *digest, const char *folder)
 
 static void digest_path(struct digest *digest, const char *path)
 {
-    uv_fs_t request;
-    bool exists = uv_fs_stat(NULL, &request, path, NULL) == 0;
-    uv_stat_t status = request.statbuf;
-    uv_fs_req_cleanup(&request);
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
     if (exists && S_ISDIR(status.st_mode))
         digest_folder(digest, path);
     /* The files of /proc have no size, and are never the same twice. */

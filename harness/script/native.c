@@ -9,11 +9,11 @@
 #include "base/pattern.h"
 #include "base/units.h"
 #include "collectors/live/counters.h"
-#include "model/plan.h"
 #include "os/os.h"
 #include "plan/flags.h"
 #include "plan/placement/seating.h"
 #include "script/limits.h"
+#include "script/options.h"
 #include "script/values.h"
 
 static int parse(lua_State *lua)
@@ -55,12 +55,12 @@ static int gcs(lua_State *lua)
     return values_give_words(lua, &names);
 }
 
-static int schedules(lua_State *lua)
+static int options(lua_State *lua)
 {
-    struct words names = {0};
-    for (int kind = SCHEDULE_ANY + 1; kind < SCHEDULE_COUNT; kind++)
-        words_add(&names, schedule_names[kind]);
-    return values_give_words(lua, &names);
+    json_t *rows = options_describe();
+    values_push_json(lua, rows);
+    json_decref(rows);
+    return 1;
 }
 
 static int counters(lua_State *lua)
@@ -208,7 +208,7 @@ int native_open(lua_State *lua)
         {"split", split},
         {"nearest", nearest},
         {"gcs", gcs},
-        {"schedules", schedules},
+        {"options", options},
         {"counters", counters},
         {"is_counter", is_counter},
         {"shipped", shipped},

@@ -22,30 +22,10 @@
 struct call {
     const char *module, *function;
     const char *text; /* the arguments, each if not NULL */
-    const struct script_setting *settings;
     const json_t *argument;
     enum text_rule text_rule; /* for the result */
     json_t *result;
 };
-
-static void push_settings(lua_State *lua, const struct script_setting *settings)
-{
-    lua_newtable(lua);
-    for (const struct script_setting *setting = settings; setting->key; setting++) {
-        if (setting->list && setting->list->count) {
-            lua_newtable(lua);
-            for (size_t i = 0; i < setting->list->count; i++) {
-                lua_pushstring(lua, setting->list->items[i]);
-                lua_rawseti(lua, -2, (lua_Integer)i + 1);
-            }
-        } else if (setting->is_true) {
-            lua_pushboolean(lua, true);
-        } else {
-            lua_pushstring(lua, setting->text);
-        }
-        lua_setfield(lua, -2, setting->key);
-    }
-}
 
 static void open_libraries(lua_State *lua)
 {
@@ -70,8 +50,6 @@ static int call_protected(lua_State *lua)
     int below_arguments = lua_gettop(lua);
     if (call->text)
         lua_pushstring(lua, call->text);
-    if (call->settings)
-        push_settings(lua, call->settings);
     if (call->argument)
         values_push_json(lua, call->argument);
     lua_call(lua, lua_gettop(lua) - below_arguments, 1);
@@ -165,11 +143,10 @@ static json_t *load_into(struct plan *plan, lua_State *lua, struct call call, st
     return asked;
 }
 
-bool script_load_options(const struct script_setting *settings, struct plan *plan,
-                         struct error *err)
+bool script_load_options(const json_t *settings, struct plan *plan, struct error *err)
 {
     json_t *asked = load_into(plan, limits_open_state(),
-                              (struct call){LOADER, "load_options", .settings = settings}, err);
+                              (struct call){LOADER, "load_options", .argument = settings}, err);
     bool loaded = asked != NULL;
     json_decref(asked);
     return loaded;
@@ -212,14 +189,13 @@ static void add_tests(lua_State *lua, const json_t *list, size_t comparisons_bef
     }
 }
 
-bool script_load_scenario(const char *path, const struct script_setting *settings,
-                          struct plan *plan, struct run_tests *tests, struct words *inputs,
-                          struct error *err)
+bool script_load_scenario(const char *path, const json_t *settings, struct plan *plan,
+                          struct run_tests *tests, struct words *inputs, struct error *err)
 {
     lua_State *lua = limits_open_state();
     size_t comparisons_before = plan->count;
     json_t *asked = load_into(
-        plan, lua, (struct call){LOADER, "load_scenario", .text = path, .settings = settings}, err);
+        plan, lua, (struct call){LOADER, "load_scenario", .text = path, .argument = settings}, err);
     add_tests(lua, json_object_get(asked, "tests"), comparisons_before, tests);
     const json_t *paths = json_object_get(asked, "inputs");
     for (size_t i = 0; i < json_array_size(paths); i++)
@@ -252,10 +228,10 @@ json_t *script_call(const char *module, const char *function, const json_t *argu
         (struct call){module, function, .argument = argument, .text_rule = TEXT_AS_UTF8}, err);
 }
 
-bool script_print(const char *module, const char *function, const struct script_setting *settings,
-                  FILE *out, struct error *err)
+bool script_print(const char *module, const char *function, const json_t *settings, FILE *out,
+                  struct error *err)
 {
-    json_t *text = call_once((struct call){module, function, .settings = settings}, err);
+    json_t *text = call_once((struct call){module, function, .argument = settings}, err);
     bool ok = text != NULL;
     if (ok)
         fputs(json_string_value(text), out);

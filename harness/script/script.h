@@ -4,22 +4,12 @@
 
 #include "run/run.h"
 
-/* One key of a tare.overhead table, as a command line gives it. Unset values are left out. */
-struct script_setting {
-    const char *key;
-    const char *text;
-    const struct words *list;
-    bool is_true;
-};
-
-/* Both add comparisons to the plan. A key of NULL ends the settings; for a scenario, they replace
- * its own. Errors name the file, the line and the nearest valid word. */
-bool script_load_options(const struct script_setting *settings, struct plan *plan,
-                         struct error *err);
+/* Both add comparisons to the plan. The settings have the keys of tare.overhead; for a scenario,
+ * they replace its own. Errors name the file, the line and the nearest valid word. */
+bool script_load_options(const json_t *settings, struct plan *plan, struct error *err);
 /* `inputs` gains the scenario and the files that it read or named. */
-bool script_load_scenario(const char *path, const struct script_setting *settings,
-                          struct plan *plan, struct run_tests *tests, struct words *inputs,
-                          struct error *err);
+bool script_load_scenario(const char *path, const json_t *settings, struct plan *plan,
+                          struct run_tests *tests, struct words *inputs, struct error *err);
 void script_release_tests(struct run_tests *tests);
 
 /* "workloads" or "profilers", each with its name, summary and perhaps a reason why it cannot run.
@@ -33,5 +23,5 @@ json_t *script_call(const char *module, const char *function, const json_t *argu
                     struct error *err);
 /* Prints the text that such a function gives. Its argument is the settings, unless they are NULL.
  */
-bool script_print(const char *module, const char *function, const struct script_setting *settings,
-                  FILE *out, struct error *err);
+bool script_print(const char *module, const char *function, const json_t *settings, FILE *out,
+                  struct error *err);

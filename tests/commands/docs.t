@@ -6,10 +6,11 @@ source "$(dirname "$0")/../lib/installed.sh"
 for page in commands lua; do
     check "docs/$page.md is what tare manual $page prints" diff "$root/docs/$page.md" <("$tare" manual $page)
 done
+check "editors get every key" diff "$root/harness/script/lua/tare/requests.d.lua" <("$tare" manual annotations)
 
 cat >keys.lua <<'LUA'
 require "tare".test("keys", function(t)
-  local page = require "tare.reference".markdown()
+  local page = require "tare.reference".lua()
   for heading, module in pairs { ["tare.overhead"] = "request", ["t:launch"] = "test.launch" } do
     local section, keys = (page .. "## "):match("## Keys of " .. heading .. "(.-)## "), require("tare." .. module).KEYS
     for _, key in ipairs(keys) do

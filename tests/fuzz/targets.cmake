@@ -49,7 +49,7 @@ foreach(source ${fuzz_sources})
   add_custom_command(
     OUTPUT ${program}
     COMMAND ${FUZZ_COMPILER} ${fuzz_flags} -o ${program} ${objects} ${base_objects}
-            ${JANSSON_LDFLAGS} ${UV_LDFLAGS} ${ARCHIVE_LDFLAGS} ${PCRE_LDFLAGS} -lm
+            ${JANSSON_LDFLAGS} ${ARCHIVE_LDFLAGS} ${PCRE_LDFLAGS} -lm
     DEPENDS ${objects} ${base_objects}
     VERBATIM)
   add_custom_target(${name} DEPENDS ${program})

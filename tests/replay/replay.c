@@ -54,8 +54,8 @@ int main(int argc, char **argv)
     struct placement *placement = placement_create(&err);
     FILE *recorded = argc == 3 ? fopen(argv[2], "r") : NULL;
     if (!placement || !recorded ||
-        !script_load_scenario(argv[1], &(struct script_setting){0}, &plan, &(struct run_tests){0},
-                              &(struct words){0}, &err) ||
+        !script_load_scenario(argv[1], NULL, &plan, &(struct run_tests){0}, &(struct words){0},
+                              &err) ||
         !plan_resolve(&plan, placement, true, &err)) {
         fprintf(stderr, "replay SCENARIO RECORDED.jsonl: %s\n", err.message);
         exit(1);

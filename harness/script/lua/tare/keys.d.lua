@@ -1,63 +1,16 @@
 ---@meta tare.keys
--- The tables that a scenario writes, for editors and for `tare manual lua`.
-
----@alias tare.Values string|number|boolean|table one value, or a list that makes a matrix
-
----@class tare.Request
----@field name? string Made from the profiler and workload by default
----@field workload? tare.Values A name, a file, or `{ name, key = value }` (`"alloc-storm"`)
----@field workloads? tare.Values The same
----@field set? table Parameters for every workload that has them
----@field class_path? string|string[] For [your own workload](workloads.md); also inside its table
----@field maven? string|string[] Coordinates to add to that
----@field benchmark? string Which of a JMH jar's benchmarks
----@field command? string|string[] `{ "java", … }`, in place of a workload
----@field iterations? string A pattern for the times that the command prints
----@field iteration_unit? string Of those times
----@field load? string|string[] A command that loads the command's server
----@field ready? string|string[] How to tell that the server is up
----@field requests? string A pattern for the number of requests that the load made
----@field profiler? tare.Values A name or [a table](profilers.md#in-lua) (`"jfr"`, unless `flags`)
----@field profilers? tare.Values The same
----@field interval? tare.Values For each profiler that has none of its own
----@field attach? boolean Likewise
----@field period? string Likewise
----@field baseline? tare.Values A profiler for the other side (`"none"`)
----@field flags? string|table For the profiled side: text, or a list with one flag in each item
----@field baseline_flags? string|table For the other side
----@field jvm_flags? string|table For both
----@field evidence? tare.Values A file that the profiled side must write
----@field jvm? table Of `jdk`, `gc`, `heap` and `flags`
----@field jdk? tare.Values A version or a path
----@field gc? tare.Values Such as `"g1"` or `"z"`
----@field heap? tare.Values A size
----@field counters? string|string[] PAPI or perf events (instructions and cycles)
----@field budget? tare.Values A share
----@field strict? boolean Whether an undecided budget exits with 1, not 4
----@field allow_undecided? boolean Whether an undecided budget passes
----@field rank? boolean Whether to list the comparisons from the worst down
----@field precision? tare.Values Stop once the interval is this narrow on each side (`"0.5%"`)
----@field max_time? tare.Values Or after this long (`"2m"`)
----@field pairs? tare.Values Or run exactly this many
----@field warmup? tare.Values A time; chosen by tare by default
----@field window? tare.Values Likewise
----@field timeout? tare.Values A JVM has hung after this (`"20s"`)
----@field schedule? tare.Values `"duet"` or `"sequential"`; chosen by tare by default
----@field cores? tare.Values For each side; likewise
----@field placement? tare.Values See [machines](machines.md#placement) (`"auto"`)
----@field side_by_side? tare.Values Pairs at once (1)
----@field allocator? tare.Values See [jemalloc](machines.md#jemalloc)
+-- The table that a test writes, for editors and for `tare manual lua`.
 
 ---@class tare.LaunchRequest
----@field workload? string|table A shipped one, as above. The call returns once it is running.
----@field class? string Or your own class
----@field class_path? string|string[] For that; beside the scenario by default
----@field arguments? string|table For that
----@field command? string|string[] Or `{ "java", … }`
----@field jvm? table Of the next four
+---@field workload? string|table A shipped workload, as above. The call returns once it is running.
+---@field class? string Your own class, in place of a workload
+---@field class_path? string|string[] Where that class is (beside the scenario)
+---@field arguments? string|table The arguments of that class
+---@field command? string|string[] Your own command, as in `{ "java", … }`
+---@field jvm? table A table of the next four keys
 ---@field jdk? string|number A version or a path
 ---@field gc? string Such as `"g1"` or `"z"`
 ---@field heap? string|number A size
 ---@field flags? string|table Text, or a list with one flag in each item
 ---@field jfr? boolean|string|table `true`, `"profile"`, a `.jfc` file, or [events](tests.md)
----@field environment? table Of variables
+---@field environment? table A table of variables, as in `{ TZ = "UTC" }`

@@ -129,9 +129,10 @@ local function with_plain_errors(action, ...)
 end
 
 ---@param path string
----@param settings table<string, any> that replace the scenario's own
+---@param settings table<string, any>? that replace the scenario's own
 ---@return { comparisons: table[], tests: table[], inputs: string[] }
 function loader.load_scenario(path, settings)
+  settings = settings or {}
   wanted_names, settings.filter = settings.filter, nil
   with_plain_errors(request.expand, {}, settings, ".")
   overrides, scenario_path = settings, path

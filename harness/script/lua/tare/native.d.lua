@@ -67,7 +67,7 @@
 ---@field split fun(line: string): string[]?, string?
 ---@field nearest fun(candidates: string[], typed: string): string?
 ---@field gcs fun(): string[]
----@field schedules fun(): string[]
+---@field options fun(): tare.Option[]
 ---@field counters fun(): string[]
 ---@field is_counter fun(name: string): boolean
 ---@field shipped fun(name: string): string

@@ -1,5 +1,6 @@
--- Makes the reference of the Lua API from the annotations that editors read.
+-- Makes the reference of the Lua API from its annotations and the table of options.
 local native = require "tare.native"
+local options = require "tare.options"
 local program = require "tare.program"
 
 local reference = {}
@@ -46,11 +47,53 @@ local function keys(class)
   return table.concat(rows, "\n")
 end
 
+---@param option tare.Option
 ---@return string
-function reference.markdown()
+local function sentence(option)
+  local text = option.help:gsub("; may repeat$", ""):gsub("^%l", string.upper) .. "."
+  local choices = option.is_planned and (option.value or ""):match("^[%l|]+$")
+  choices = choices and choices:gsub("%l+", '`"%0"`'):gsub("|", ", ")
+  return text .. (choices and " It is one of " .. choices .. "." or "")
+    .. (option.in_lua and " " .. option.in_lua or "")
+end
+
+---@param trait string
+---@return string
+local function request_keys(trait)
+  local rows = { "| Key | Value |", "|---|---|" }
+  for _, option in ipairs(options.with(trait)) do
+    rows[#rows + 1] = ("| `%s` | %s |"):format(option.key, sentence(option))
+  end
+  return table.concat(rows, "\n")
+end
+
+---@param class string
+---@param trait string
+---@return string
+local function annotate(class, trait)
+  local lines = { "---@class " .. class }
+  for _, option in ipairs(options.with(trait)) do
+    lines[#lines + 1] = ("---@field %s? %s %s"):format(option.key,
+      option.value and "tare.Values" or "boolean", sentence(option))
+  end
+  return table.concat(lines, "\n")
+end
+
+---@return string
+function reference.annotations()
+  return table.concat({
+    "---@meta tare.requests\n-- For editors. `tare manual annotations` prints this file.\n"
+    .. "-- luacheck: no max line length",
+    "---@alias tare.Values string|number|boolean|table one value, or a list that makes a matrix",
+    annotate("tare.Request", "overhead"),
+  }, "\n\n") .. "\n"
+end
+
+---@return string
+function reference.lua()
   return table.concat({
     INTRODUCTION .. "\n## tare", calls("tare.lua", "tare", "tare."),
-    "## Keys of tare.overhead", keys("tare.Request"),
+    "## Keys of tare.overhead", request_keys("overhead"),
     "## t", "A test's `t` also has `t.gc`, and `t.jdk` with its `major`, `version` and `home`.",
     calls("tare/test/context.lua", "Test", "t:"),
     "## Keys of t:launch", keys("tare.LaunchRequest"),

@@ -5,33 +5,22 @@ local check = require "tare.check"
 local command = require "tare.own.command"
 local matrix = require "tare.matrix"
 local native = require "tare.native"
+local options = require "tare.options"
 local profiler = require "tare.profiler"
 local workload = require "tare.workload"
 
 local request = {}
 
----@type table<string, tare.Quantity>
-local QUANTITIES = {
-  max_time = { unit = "time", least = "1s", most = "240h" },
-  -- One pair would give an estimate with no interval.
-  pairs = { unit = "count", least = "2", most = "10000" },
-  precision = { unit = "share", least = "0.001%", most = "100%" },
-  side_by_side = { unit = "count", least = "1", most = "1024" },
-  timeout = { unit = "time", least = "1s", most = "240h" },
-  warmup = { unit = "time", most = "24h" },
-  window = { unit = "time", least = "10ms", most = "24h" },
-}
-local DEFAULTS = { precision = "0.5%", max_time = "2m", timeout = "20s", side_by_side = 1 }
 -- A tail rests on few requests, and is never known as well as a mean.
 local LATENCY_PRECISION = 0.05
 
--- Outermost first, so that one workload's profilers stand together in the report.
-local AXES = {
-  "workload", "jdk", "gc", "heap", "jvm_flags", "allocator", "placement", "cores", "schedule",
-  "side_by_side", "warmup", "window", "pairs",
-  "precision", "max_time", "timeout", "budget", "strict", "allow_undecided", "baseline",
-  "baseline_flags", "evidence", "profiler", "flags",
-}
+-- These vary fastest, so that one workload's profilers stand together in the report.
+local INNER_AXES = { "baseline", "baseline_flags", "evidence", "profiler", "flags" }
+local AXES = {}
+for _, key in ipairs(options.keys_with("is_axis")) do
+  AXES[#AXES + 1] = not check.find(key, INNER_AXES) and key or nil
+end
+table.move(INNER_AXES, 1, #INNER_AXES, #AXES + 1, AXES)
 local COUNTERS = {
   ipc = { "PAPI_TOT_INS", "PAPI_TOT_CYC" }, ["cache-misses"] = { "PAPI_L3_TCM" },
   ["branch-misses"] = { "PAPI_BR_MSP" }, ["tlb-misses"] = { "PAPI_TLB_DM" },
@@ -42,11 +31,7 @@ local CHANGE_THE_QUESTION = {
 local FLAG_KEYS = { flags = true, baseline_flags = true, jvm_flags = true }
 -- These have columns of their own, so a comparison's name need not tell them apart.
 local COLUMNS = { workload = true, profiler = true, flags = true, gc = true, cores = true }
-local KEYS = { "name", "workloads", "profilers", "jvm", "set", "command", "counters",
-  "interval", "attach", "period", "rank" }
-for _, more in ipairs { AXES, workload.ORIGIN_KEYS, command.KEYS } do
-  table.move(more, 1, #more, #KEYS + 1, KEYS)
-end
+local KEYS = options.keys_with("overhead")
 request.KEYS = KEYS
 
 ---@param fields table<string, any>
@@ -182,16 +167,9 @@ end
 ---@param folder string
 ---@return table
 local function resolve(row, folder)
-  ---@type table<string, any>
-  local out = { arms = arms_of(row, folder) }
-  local baseline, profiled = table.unpack(out.arms)
-  for key, quantity in pairs(QUANTITIES) do
-    local value = row[key]
-    if value == nil then
-      value = DEFAULTS[key]
-    end
-    out[key] = value ~= nil and check.quantity(key, value, quantity) or nil
-  end
+  local arms = arms_of(row, folder)
+  local out, baseline, profiled = options.planned(row), table.unpack(arms)
+  out.arms = arms
   local judges_latency = baseline.workload.driver == "service"
   out.metric = judges_latency and "latency"
     or (baseline.workload.load or baseline.workload.paced_rate) and "cpu" or "time"
@@ -201,17 +179,9 @@ local function resolve(row, folder)
   if row.workload.is_users and row.timeout == nil then
     out.timeout = math.max(out.timeout, out.max_time)
   end
-  for _, key in ipairs { "strict", "allow_undecided" } do
-    if row[key] ~= nil and type(row[key]) ~= "boolean" then
-      check.fail(key, "%s must be true or false, without quotes", key)
-    end
-    out[key] = row[key]
-  end
   if out.strict and out.allow_undecided then
     check.fail("strict", "strict fails an undecided budget and allow_undecided passes it; keep one")
   end
-  out.schedule = row.schedule ~= nil and check.name("schedule", row.schedule, native.schedules())
-    or nil
   out.skip_reason = profiled.unavailable or baseline.unavailable
   return out
 end

@@ -1,0 +1,20 @@
+/* POSIX has no call for it. */
+#include <limits.h>
+#include <stdlib.h>
+
+#include "base/files.h"
+#include "base/memory.h"
+
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
+char *files_own_program(void)
+{
+    char link[PATH_MAX] = "/proc/self/exe";
+#ifdef __APPLE__
+    _NSGetExecutablePath(link, &(uint32_t){sizeof link});
+#endif
+    char *path = realpath(link, NULL);
+    return path ? path : text_copy("");
+}

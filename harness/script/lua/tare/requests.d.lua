@@ -1,0 +1,50 @@
+---@meta tare.requests
+-- For editors. `tare manual annotations` prints this file.
+-- luacheck: no max line length
+
+---@alias tare.Values string|number|boolean|table one value, or a list that makes a matrix
+
+---@class tare.Request
+---@field workload? tare.Values What to run: a name (alloc-storm), a class, a .java file or a JMH jar. `{ name, key = value }` also sets its parameters.
+---@field workloads? tare.Values Another name for `workload`.
+---@field set? tare.Values Change a parameter of each workload that has it. It is a table, as in `{ threads = 2 }`.
+---@field class_path? tare.Values Where the classes of your own workload are. It may also stand inside [the workload's table](workloads.md).
+---@field maven? tare.Values A library to add to that class path.
+---@field benchmark? tare.Values Which of a JMH jar's benchmarks to run (all).
+---@field command? tare.Values Your own command, in place of a workload. It is text or a list of words, as in `{ "java", "-jar", "app.jar" }`.
+---@field iterations? tare.Values The times that your command prints; or dacapo, renaissance.
+---@field iteration_unit? tare.Values The unit of those times, if it is not printed.
+---@field load? tare.Values Your command is a server; run this against it.
+---@field ready? tare.Values This succeeds once the server is up ({port} is open).
+---@field requests? tare.Values The count of requests that the load prints (wrk's, ab's).
+---@field profiler? tare.Values The profiler to weigh (jfr, unless flags are given). It is a name or [a table](profilers.md#in-lua).
+---@field profilers? tare.Values Another name for `profiler`.
+---@field interval? tare.Values The gap between samples; several make a cost curve. A profiler's own interval comes first.
+---@field attach? boolean Start the profiler in a JVM that is running.
+---@field flags? tare.Values JVM flags or an agent for the profiled side. Flags are text, or a list with one flag in each item.
+---@field evidence? tare.Values A file that such an agent must write.
+---@field period? tare.Values How often the agent does its periodic work, which a window must span.
+---@field baseline? tare.Values A profiler for the other side (none).
+---@field baseline_flags? tare.Values JVM flags for the other side.
+---@field jvm? tare.Values A table of `jdk`, `gc`, `heap`, `allocator` and the `flags` of every launch.
+---@field jdk? tare.Values Which JDK (JAVA_HOME, or PATH's).
+---@field gc? tare.Values Serial, parallel, cms, g1, z or shenandoah.
+---@field heap? tare.Values A fixed heap for every launch (the workload's own).
+---@field jvm_flags? tare.Values JVM flags for every launch.
+---@field allocator? tare.Values The native allocator: system or jemalloc. See [jemalloc](machines.md#jemalloc).
+---@field placement? tare.Values Which cores and memory (auto). See [the policies](machines.md#placement).
+---@field cores? tare.Values Cores for each launch (the workload's threads).
+---@field schedule? tare.Values How the launches share the machine (tare chooses). It is one of `"duet"`, `"sequential"`.
+---@field side_by_side? tare.Values Run this many pairs at once, on separate L3 caches (1).
+---@field counters? tare.Values A PAPI or perf event to count (instructions and cycles).
+---@field warmup? tare.Values Warm up for this long, and not until settled.
+---@field window? tare.Values The length of each timed window (tare chooses).
+---@field pairs? tare.Values Run exactly this many pairs, however precise.
+---@field precision? tare.Values Stop once the interval is this narrow on each side (0.5%).
+---@field max_time? tare.Values The time limit for each comparison (2m).
+---@field timeout? tare.Values A JVM has hung after this; your own command, after the time limit (20s).
+---@field budget? tare.Values Exit with 1 above this; for latency, p50=5%,p99=20%.
+---@field strict? boolean An undecided budget exits with 1, not 4.
+---@field allow_undecided? boolean An undecided budget passes.
+---@field name? tare.Values The comparisons' name in the result (made from what is compared).
+---@field rank? boolean List the comparisons from the worst to the best.
