@@ -2,41 +2,11 @@
 
 #include "reports/wording.h"
 
-const struct reading_style reading_styles[] = {
-    {"latency_p50_seconds", "p50 latency", units_seconds},
-    {"latency_p99_seconds", "p99 latency", units_seconds},
-    {"latency_p999_seconds", "p99.9 latency", units_seconds},
-    {"latency_max_seconds", "maximum latency", units_seconds},
-    {"seconds_per_operation", "time per operation", units_seconds},
-    {"operations_per_second", "operations per second", units_count},
-    {"allocated_bytes_per_second", "allocated per second", units_bytes},
-    {"live_bytes", "kept alive", units_bytes},
-    {"stack_frames", "frames of recursion", units_count},
-    {"waiting_threads", "waiting threads", units_count},
-    {"contended_acquisitions_per_second", "contended per second", units_count},
-    {"blocked_share", "time blocked", wording_share},
-    {"cpu_seconds_per_operation", "CPU per operation", units_seconds},
-    {"application_cpu_seconds_per_operation", "  application (inline cost)", units_seconds},
-    {"gc_cpu_seconds_per_operation", "  GC", units_seconds},
-    {"jit_cpu_seconds_per_operation", "  JIT", units_seconds},
-    {"profiler_cpu_seconds_per_operation", "  profiler's threads", units_seconds},
-    {"other_cpu_seconds_per_operation", "  other threads", units_seconds},
-    {"utilisation", "utilisation", wording_share},
-    {"startup_seconds", "start-up", units_seconds},
-    {"exit_seconds", "exit", units_seconds},
-    {"peak_rss_bytes", "peak RSS", units_bytes},
-    {"native_allocated_bytes", "native memory allocated", units_bytes},
-    {"native_resident_bytes", "  resident", units_bytes},
-    {"native_retained_bytes", "  retained", units_bytes},
-    {"native_growth_bytes_per_second", "  growth per second", units_bytes},
-    {"instructions_per_cycle", "instructions per cycle", units_count},
-    {"gc_count", "collections per window", units_count},
-    {"gc_pause_seconds", "GC pauses per window", units_seconds},
-    {"gc_worst_pause_seconds", "worst pause per window", units_seconds},
-    {"context_switches_per_second", "context switches per second", units_count},
-    {"samples_per_second", "samples per second", units_count},
-    {"samples_due_per_second", "samples due per second", units_count},
-    {"recording_bytes", "recording", units_bytes},
-    {"recording_bytes_per_second", "recorded per second", units_bytes},
-    {0},
-};
+reading_formatter *reading_format(enum reading_unit unit)
+{
+    static reading_formatter *const formats[] = {[IN_SECONDS] = units_seconds,
+                                                 [IN_BYTES] = units_bytes,
+                                                 [IN_COUNT] = units_count,
+                                                 [IN_SHARE] = wording_share};
+    return formats[unit];
+}

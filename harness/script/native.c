@@ -9,6 +9,7 @@
 #include "base/pattern.h"
 #include "base/units.h"
 #include "collectors/live/counters.h"
+#include "model/reading_kinds.h"
 #include "os/os.h"
 #include "plan/flags.h"
 #include "plan/placement/seating.h"
@@ -60,6 +61,19 @@ static int options(lua_State *lua)
     json_t *rows = options_describe();
     values_push_json(lua, rows);
     json_decref(rows);
+    return 1;
+}
+
+static int readings(lua_State *lua)
+{
+    json_t *kinds = json_array();
+    for (const struct reading_kind *kind = reading_kinds; kind->name; kind++)
+        json_array_append_new(
+            kinds, json_pack("{ss ss ss ss sb}", "name", kind->name, "short_names",
+                             kind->short_names, "unit", reading_unit_names[kind->unit], "need",
+                             reading_need_names[kind->need], "less_is_worse", kind->less_is_worse));
+    values_push_json(lua, kinds);
+    json_decref(kinds);
     return 1;
 }
 
@@ -209,6 +223,7 @@ int native_open(lua_State *lua)
         {"nearest", nearest},
         {"gcs", gcs},
         {"options", options},
+        {"readings", readings},
         {"counters", counters},
         {"is_counter", is_counter},
         {"shipped", shipped},

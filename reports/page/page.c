@@ -98,12 +98,9 @@ static json_t *data_of(const json_t *results, const json_t *history)
         if (index)
             json_array_append_new(compared, compare_runs(json_array_get(results, 0), result));
     }
-    for (const struct reading_style *style = reading_styles; style->reading; style++)
-        json_array_append_new(styles, json_pack("[sss]", style->reading, style->label,
-                                                style->format == units_seconds ? "seconds"
-                                                : style->format == units_bytes ? "bytes"
-                                                : style->format == units_count ? "count"
-                                                                               : "share"));
+    for (const struct reading_kind *kind = reading_kinds; kind->name; kind++)
+        json_array_append_new(
+            styles, json_pack("[sss]", kind->name, kind->label, reading_unit_names[kind->unit]));
     return json_pack("{so so so so so sO?}", "tally", document_take_text(checks_tally(checks)),
                      "checks", checks, "runs", runs, "compared", compared, "readings", styles,
                      "history", history);

@@ -50,11 +50,11 @@ static void print_readings(const json_t *comparison, const char *indent, FILE *o
     for (size_t i = 0; i < COUNT_OF(headings); i++)
         grid_add(&grid, ALIGN_LEFT, COLOUR_NONE, text_copy(headings[i]));
     grid_end_row(&grid);
-    for (const struct reading_style *row = reading_styles; row->reading; row++) {
-        reading = json_object_get(left, row->reading);
+    for (const struct reading_kind *row = reading_kinds; row->name; row++) {
+        reading = json_object_get(left, row->name);
         if (reading)
-            add_row(&grid, reading, row->label, row->format);
-        json_object_del(left, row->reading);
+            add_row(&grid, reading, row->label, reading_format(row->unit));
+        json_object_del(left, row->name);
     }
     const char *name;
     json_object_foreach (left, name, reading) {

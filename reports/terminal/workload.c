@@ -4,16 +4,17 @@
 #include "reports/readings.h"
 #include "reports/wording.h"
 
-static void print_achieved(const json_t *achieved, const struct reading_style *style,
+static void print_achieved(const json_t *achieved, const struct reading_kind *kind,
                            const char *indent, FILE *out)
 {
     const json_t *baseline = json_object_get(achieved, "baseline");
     if (!wording_has_interval(baseline))
         return;
-    fprintf(out, "%s%s, on the baseline: ", indent, style->label);
-    wording_print_interval(baseline, style->format, out);
+    fprintf(out, "%s%s, on the baseline: ", indent, kind->label);
+    wording_print_interval(baseline, reading_format(kind->unit), out);
     if (json_is_number(json_object_get(achieved, "asked")))
-        fprintf(out, " of %s asked", style->format(document_get_number(achieved, "asked")).text);
+        fprintf(out, " of %s asked",
+                reading_format(kind->unit)(document_get_number(achieved, "asked")).text);
     fputc('\n', out);
 }
 
@@ -52,7 +53,7 @@ void workload_print_findings(const json_t *comparison, const char *indent, FILE 
     json_object_foreach (json_object_get(comparison, "latency"), name, statistic)
         print_latency(name, statistic, indent, out);
     print_footprint(json_object_get(comparison, "readings"), indent, out);
-    for (const struct reading_style *style = reading_styles; style->reading; style++)
-        print_achieved(json_object_get(json_object_get(comparison, "achieved"), style->reading),
-                       style, indent, out);
+    for (const struct reading_kind *kind = reading_kinds; kind->name; kind++)
+        print_achieved(json_object_get(json_object_get(comparison, "achieved"), kind->name), kind,
+                       indent, out);
 }

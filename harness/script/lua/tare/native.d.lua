@@ -68,6 +68,7 @@
 ---@field nearest fun(candidates: string[], typed: string): string?
 ---@field gcs fun(): string[]
 ---@field options fun(): tare.Option[]
+---@field readings fun(): tare.Reading[]
 ---@field counters fun(): string[]
 ---@field is_counter fun(name: string): boolean
 ---@field shipped fun(name: string): string

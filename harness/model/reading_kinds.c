@@ -1,0 +1,56 @@
+#include "model/reading_kinds.h"
+
+#include <string.h>
+
+const char *const reading_unit_names[] = {"seconds", "bytes", "count", "share"};
+const char *const reading_need_names[] = {"nothing", "window", "load", "memory", "native"};
+
+const struct reading_kind reading_kinds[] = {
+    {"latency_p50_seconds", "p50 median", "p50 latency", IN_SECONDS, NEEDS_LOAD},
+    {"latency_p99_seconds", "p99", "p99 latency", IN_SECONDS, NEEDS_LOAD},
+    {"latency_p999_seconds", "p99.9 p999", "p99.9 latency", IN_SECONDS, NEEDS_LOAD},
+    {"latency_max_seconds", "max maximum", "maximum latency", IN_SECONDS, NEEDS_LOAD},
+    {"seconds_per_operation", "time", "time per operation", IN_SECONDS},
+    {"operations_per_second", "throughput", "operations per second", IN_COUNT,
+     .less_is_worse = true},
+    {"allocated_bytes_per_second", "", "allocated per second", IN_BYTES, NEEDS_WINDOW},
+    {"live_bytes", "", "kept alive", IN_BYTES, NEEDS_WINDOW},
+    {"stack_frames", "", "frames of recursion", IN_COUNT, NEEDS_WINDOW},
+    {"waiting_threads", "", "waiting threads", IN_COUNT, NEEDS_WINDOW},
+    {"contended_acquisitions_per_second", "", "contended per second", IN_COUNT, NEEDS_WINDOW},
+    {"blocked_share", "blocked", "time blocked", IN_SHARE, NEEDS_WINDOW},
+    {"cpu_seconds_per_operation", "cpu", "CPU per operation", IN_SECONDS},
+    {"application_cpu_seconds_per_operation", "application-cpu", "  application (inline cost)",
+     IN_SECONDS, NEEDS_WINDOW},
+    {"gc_cpu_seconds_per_operation", "gc-cpu", "  GC", IN_SECONDS, NEEDS_WINDOW},
+    {"jit_cpu_seconds_per_operation", "jit-cpu", "  JIT", IN_SECONDS, NEEDS_WINDOW},
+    {"profiler_cpu_seconds_per_operation", "profiler-cpu", "  profiler's threads", IN_SECONDS,
+     NEEDS_WINDOW},
+    {"other_cpu_seconds_per_operation", "other-cpu", "  other threads", IN_SECONDS, NEEDS_WINDOW},
+    {"utilisation", "", "utilisation", IN_SHARE},
+    {"startup_seconds", "startup", "start-up", IN_SECONDS, NEEDS_WINDOW},
+    {"exit_seconds", "exit", "exit", IN_SECONDS, NEEDS_WINDOW},
+    {"peak_rss_bytes", "peak-rss rss memory", "peak RSS", IN_BYTES},
+    {"native_allocated_bytes", "", "native memory allocated", IN_BYTES},
+    {"native_resident_bytes", "", "  resident", IN_BYTES},
+    {"native_retained_bytes", "", "  retained", IN_BYTES},
+    {"native_growth_bytes_per_second", "", "  growth per second", IN_BYTES},
+    {"instructions_per_cycle", "ipc", "instructions per cycle", IN_COUNT, .less_is_worse = true},
+    {"gc_count", "collections", "collections per window", IN_COUNT},
+    {"gc_pause_seconds", "pauses", "GC pauses per window", IN_SECONDS},
+    {"gc_worst_pause_seconds", "worst-pause", "worst pause per window", IN_SECONDS},
+    {"context_switches_per_second", "context-switches", "context switches per second", IN_COUNT},
+    {"samples_per_second", "samples", "samples per second", IN_COUNT, .less_is_worse = true},
+    {"samples_due_per_second", "", "samples due per second", IN_COUNT},
+    {"recording_bytes", "recording", "recording", IN_BYTES},
+    {"recording_bytes_per_second", "", "recorded per second", IN_BYTES},
+    {0},
+};
+
+const struct reading_kind *reading_kind_named(const char *name)
+{
+    for (const struct reading_kind *kind = reading_kinds; kind->name; kind++)
+        if (strcmp(kind->name, name) == 0)
+            return kind;
+    return NULL;
+}
