@@ -1,6 +1,7 @@
 #include "plan/flags.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -99,31 +100,41 @@ static const char *value_of(const struct words *flags, const char *prefix)
     return NULL;
 }
 
+static char *size_flag(const char *name, double bytes)
+{
+    double kilobytes = floor(bytes / 1024);
+    return fmod(kilobytes, 1024) ? text_format("%s%.0fk", name, kilobytes)
+                                 : text_format("%s%.0fm", name, kilobytes / 1024);
+}
+
 /* A heap that is fixed and touched does not grow, or fault pages in, during the window. */
-static void add_heap_flags(const struct jvm_settings *settings, const struct words *users,
-                           struct words *out)
+void flags_add_heap(const struct jvm_settings *settings, const struct words *users,
+                    struct words *out)
 {
     static const char *const other_sizings[] = {"-Xms",       "-XX:MaxHeapSize=", "-XX:InitialHeap",
                                                 "-XX:MaxRAM", "-XX:InitialRAM",   "-XX:MinRAM"};
-    double megabytes = settings->heap_bytes / (1024 * 1024);
+    double initial_bytes = settings->initial_heap_bytes;
+    if (!(settings->heap_bytes > 0))
+        return;
     for (size_t i = 0; i < COUNT_OF(other_sizings); i++) {
         if (!value_of(users, other_sizings[i]))
             continue;
         if (settings->heap_is_given)
-            words_take(out, text_format("-Xmx%.0fm", megabytes));
+            words_take(out, size_flag("-Xmx", settings->heap_bytes));
         return;
     }
     const char *users_maximum = value_of(users, "-Xmx");
     if (users_maximum) {
         words_take(out, text_format("-Xms%s", users_maximum));
     } else {
-        words_take(out, text_format("-Xms%.0fm", megabytes));
-        words_take(out, text_format("-Xmx%.0fm", megabytes));
+        words_take(out, size_flag("-Xms", initial_bytes ? initial_bytes : settings->heap_bytes));
+        words_take(out, size_flag("-Xmx", settings->heap_bytes));
     }
-    words_add(out, "-XX:+AlwaysPreTouch");
+    if (!settings->is_untimed)
+        words_add(out, "-XX:+AlwaysPreTouch");
 }
 
-void flags_add_gc_log(const struct jdk *jdk, struct words *out)
+static void add_gc_log(const struct jdk *jdk, struct words *out)
 {
     if (jdk->major >= FIRST_UNIFIED_LOGGING_JDK) {
         words_add(out, "-Xlog:gc*:file=\"" FOLDER_PLACEHOLDER "/" GC_LOG_NAME
@@ -137,17 +148,18 @@ void flags_add_gc_log(const struct jdk *jdk, struct words *out)
 
 void flags_add(const struct jvm_settings *settings, const struct words *users, struct words *out)
 {
-    if (!selected_gc(users))
+    if (settings->gc && !selected_gc(users))
         flags_add_gc(settings->jdk, settings->gc, out);
-    words_take(out,
-               text_format("-XX:ActiveProcessorCount=%d", settings->cores > FEWEST_ACTIVE_PROCESSORS
-                                                              ? settings->cores
-                                                              : FEWEST_ACTIVE_PROCESSORS));
-    if (settings->heap_bytes > 0)
-        add_heap_flags(settings, users, out);
-    flags_add_gc_log(settings->jdk, out);
+    if (!settings->is_untimed)
+        words_take(out, text_format("-XX:ActiveProcessorCount=%d",
+                                    settings->cores > FEWEST_ACTIVE_PROCESSORS
+                                        ? settings->cores
+                                        : FEWEST_ACTIVE_PROCESSORS));
+    flags_add_heap(settings, users, out);
+    add_gc_log(settings->jdk, out);
     words_add(out, "-XX:ErrorFile=" FOLDER_PLACEHOLDER "/crash.log");
-    words_add(out, "-XX:PerfDataSaveFile=" FOLDER_PLACEHOLDER "/" JVM_ACCOUNT_NAME);
+    if (!settings->is_untimed)
+        words_add(out, "-XX:PerfDataSaveFile=" FOLDER_PLACEHOLDER "/" JVM_ACCOUNT_NAME);
 }
 
 struct words flags_before(const struct jdk *jdk, const struct words *flags,
@@ -161,7 +173,7 @@ struct words flags_before(const struct jdk *jdk, const struct words *flags,
         words_add(&out, word);
         /* That also ends tare's GC log. */
         if (i < options && strcmp(word, "-Xlog:disable") == 0)
-            flags_add_gc_log(jdk, &out);
+            add_gc_log(jdk, &out);
     }
     return out;
 }

@@ -17,18 +17,22 @@ enum jdk_answer flags_try_gc(struct jdk *jdk, const char *gc);
 bool flags_gc_exists(struct jdk *jdk, const char *gc);
 /* False for a GC that no build of this JDK version has. */
 bool flags_add_gc(const struct jdk *jdk, const char *name, struct words *out);
-void flags_add_gc_log(const struct jdk *jdk, struct words *out);
 
 struct jvm_settings {
     const struct jdk *jdk;
-    const char *gc;
+    const char *gc;    /* NULL leaves it to the JVM */
     double heap_bytes; /* 0 leaves it to the JVM */
     int cores;
     bool heap_is_given; /* by the user, so it holds whatever else sizes the heap */
+    bool is_untimed;    /* a test's or a cause's: it gets no processor count and no pre-touch */
+    double initial_heap_bytes; /* 0 for a fixed heap */
 };
 
 /* Adds tare's flags, leaving out those that would fight with the user's, which go after them. */
 void flags_add(const struct jvm_settings *settings, const struct words *users, struct words *out);
+/* Only those that size the heap. */
+void flags_add_heap(const struct jvm_settings *settings, const struct words *users,
+                    struct words *out);
 /* All that follows "java" once the flags stand before this command's own options. */
 struct words flags_before(const struct jdk *jdk, const struct words *flags,
                           const struct words *command);

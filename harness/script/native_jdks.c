@@ -71,10 +71,41 @@ static int gc_flags(lua_State *lua)
                : 0;
 }
 
-static int gc_log_flags(lua_State *lua)
+static double number_field(lua_State *lua, int index, const char *key)
 {
-    struct words flags = {0};
-    flags_add_gc_log(check_jdk(lua), &flags);
+    lua_getfield(lua, index, key);
+    double number = lua_tonumber(lua, -1);
+    lua_pop(lua, 1);
+    return number;
+}
+
+static struct jvm_settings heap_at(lua_State *lua, int index)
+{
+    luaL_checktype(lua, index, LUA_TTABLE);
+    lua_getfield(lua, index, "is_given");
+    return (struct jvm_settings){.heap_is_given = lua_toboolean(lua, -1),
+                                 .heap_bytes = number_field(lua, index, "bytes"),
+                                 .initial_heap_bytes = number_field(lua, index, "initial_bytes"),
+                                 .is_untimed = true};
+}
+
+static int heap_flags(lua_State *lua)
+{
+    struct jvm_settings settings = heap_at(lua, 1);
+    struct words users = values_take_words(lua, 2), flags = {0};
+    flags_add_heap(&settings, &users, &flags);
+    words_release(&users);
+    return values_give_words(lua, &flags);
+}
+
+static int own_flags(lua_State *lua)
+{
+    struct jvm_settings settings = heap_at(lua, 3);
+    settings.jdk = check_jdk(lua);
+    settings.gc = luaL_optstring(lua, 2, NULL);
+    struct words users = values_take_words(lua, 4), flags = {0};
+    flags_add(&settings, &users, &flags);
+    words_release(&users);
     return values_give_words(lua, &flags);
 }
 
@@ -96,9 +127,10 @@ void native_add_jdks(lua_State *lua)
 {
     static const luaL_Reg methods[] = {{"__gc", release}, {NULL, NULL}};
     static const luaL_Reg functions[] = {
-        {"find_jdk", find_jdk}, {"list_jdks", list_jdks},       {"has_gc", has_gc},
-        {"gc_flags", gc_flags}, {"gc_log_flags", gc_log_flags}, {"selected_gc", selected_gc},
-        {NULL, NULL},
+        {"find_jdk", find_jdk},       {"list_jdks", list_jdks},
+        {"has_gc", has_gc},           {"gc_flags", gc_flags},
+        {"heap_flags", heap_flags},   {"own_flags", own_flags},
+        {"selected_gc", selected_gc}, {NULL, NULL},
     };
     values_new_object(lua, "tare.jdks", sizeof(struct jdks), methods);
     luaL_setfuncs(lua, functions, 1);

@@ -1,16 +1,18 @@
 /* Child processes and the clock, for Lua. A process that Lua drops is ended. */
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "base/units.h"
+#include "launch/jvm.h"
 #include "launch/leftovers.h"
 #include "os/os.h"
-#include "plan/jdk.h"
 #include "script/limits.h"
 #include "script/native.h"
 #include "script/values.h"
@@ -19,9 +21,15 @@
 #define LONGEST_WAIT_SECONDS 1e9
 #define USUAL_START_NS (2 * NS_PER_SECOND)
 
-static struct os_process *check_process(lua_State *lua)
+/* For a program that is no JVM, only the process is filled in. */
+static struct jvm *check_jvm(lua_State *lua)
 {
     return luaL_checkudata(lua, 1, PROCESS);
+}
+
+static struct os_process *check_process(lua_State *lua)
+{
+    return &check_jvm(lua)->process;
 }
 
 /* Gives its deadline. */
@@ -81,7 +89,12 @@ static int terminate(lua_State *lua)
 
 static int reap(lua_State *lua)
 {
-    leftovers_reap(check_process(lua));
+    struct jvm *jvm = check_jvm(lua);
+    leftovers_reap(&jvm->process);
+    /* Lua may not collect it before thousands more have been launched. */
+    if (jvm->folder_fd >= 0)
+        close(jvm->folder_fd);
+    jvm->folder_fd = -1;
     return 0;
 }
 
@@ -102,52 +115,84 @@ static int handles_signals(lua_State *lua)
     return 1;
 }
 
-/* A child starts in the folder where its parent is. */
-static bool create_in(const char *folder, const struct words *argv, int output_fd,
-                      struct os_process *process, struct error *err)
+static int get_argv(lua_State *lua)
 {
-    int own_folder_fd = open(".", TARE_OPEN_TO_ENTER | O_CLOEXEC);
-    bool ok =
-        (own_folder_fd >= 0 && chdir(folder) == 0) || error_set(err, "cannot enter %s: %m", folder);
-    ok = ok && os_process_create(argv, jdk_option_variables(), output_fd, -1, process, err);
-    if (own_folder_fd >= 0) {
-        if (fchdir(own_folder_fd) != 0)
-            ok = error_set(err, "cannot return from %s: %m", folder);
-        close(own_folder_fd);
-    }
-    return ok;
+    struct words argv = {0};
+    words_extend(&argv, &check_jvm(lua)->argv);
+    return values_give_words(lua, &argv);
 }
 
-static int spawn(lua_State *lua)
+static int release(lua_State *lua)
+{
+    jvm_release(check_jvm(lua));
+    return 0;
+}
+
+static struct jvm *push_process(lua_State *lua)
 {
     static const luaL_Reg methods[] = {
         {"pid", get_pid},
+        {"argv", get_argv},
         {"wait", await_exit},
         {"send", send_input},
         {"close_input", close_input},
         {"terminate", terminate},
         {"kill", reap},
         {"handles_signals", handles_signals},
-        {"__gc", reap},
+        {"__gc", release},
         {NULL, NULL},
     };
-    const char *output_path = luaL_checkstring(lua, 2), *folder = luaL_checkstring(lua, 3);
     values_raise_if_interrupted(lua);
-    struct os_process *process = values_new_object(lua, PROCESS, sizeof *process, methods);
-    struct words argv = values_take_words(lua, 1);
-    luaL_argcheck(lua, argv.count, 1, "no program");
+    struct jvm *jvm = values_new_object(lua, PROCESS, sizeof *jvm, methods);
+    jvm->folder_fd = -1;
+    return jvm;
+}
+
+/* A child starts in the folder where its parent is. */
+static int start_in(lua_State *lua, const char *folder, struct jvm *jvm)
+{
     struct error err;
-    int output_fd = open(output_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    bool ok = output_fd >= 0 ? create_in(folder, &argv, output_fd, process, &err)
-                             : error_set(&err, "cannot write %s: %m", output_path);
-    if (output_fd >= 0)
-        close(output_fd);
-    words_release(&argv);
+    int own_folder_fd = open(".", TARE_OPEN_TO_ENTER | O_CLOEXEC);
+    bool ok = (own_folder_fd >= 0 && chdir(folder) == 0) ||
+              error_set(&err, "cannot enter %s: %m", folder);
+    ok = ok && jvm_create_process(jvm, -1, &err);
+    if (own_folder_fd >= 0) {
+        if (fchdir(own_folder_fd) != 0)
+            ok = error_set(&err, "cannot return from %s: %m", folder);
+        close(own_folder_fd);
+    }
     if (!ok)
         return values_give_failure(lua, &err);
-    fcntl(process->input_fd, F_SETFL, O_NONBLOCK);
-    os_process_start(process);
+    fcntl(jvm->process.input_fd, F_SETFL, O_NONBLOCK);
+    os_process_start(&jvm->process);
     return 1;
+}
+
+static int spawn(lua_State *lua)
+{
+    const char *output_path = luaL_checkstring(lua, 2), *folder = luaL_checkstring(lua, 3);
+    struct jvm *program = push_process(lua);
+    program->argv = values_take_words(lua, 1);
+    luaL_argcheck(lua, program->argv.count, 1, "no program");
+    char here[PATH_MAX];
+    program->output_path = *output_path != '/' && getcwd(here, sizeof here)
+                               ? text_format("%s/%s", here, output_path)
+                               : text_copy(output_path);
+    return start_in(lua, folder, program);
+}
+
+static int launch_jvm(lua_State *lua)
+{
+    const char *java = luaL_checkstring(lua, 1), *folder = luaL_checkstring(lua, 4),
+               *working_folder = luaL_checkstring(lua, 5);
+    struct jvm *jvm = push_process(lua);
+    *jvm = jvm_in(text_copy(folder));
+    struct words arguments = values_take_words(lua, 2), environment = values_take_words(lua, 3);
+    struct error err;
+    bool ok = jvm_prepare(jvm, &(struct jvm_order){java, &environment, &arguments}, &err);
+    words_release(&arguments);
+    words_release(&environment);
+    return ok ? start_in(lua, working_folder, jvm) : values_give_failure(lua, &err);
 }
 
 static int now(lua_State *lua)
@@ -165,7 +210,10 @@ static int pause_for(lua_State *lua)
 
 void native_add_processes(lua_State *lua)
 {
-    static const luaL_Reg functions[] = {
-        {"spawn", spawn}, {"now", now}, {"sleep", pause_for}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"spawn", spawn},
+                                         {"launch_jvm", launch_jvm},
+                                         {"now", now},
+                                         {"sleep", pause_for},
+                                         {NULL, NULL}};
     luaL_setfuncs(lua, functions, 0);
 }

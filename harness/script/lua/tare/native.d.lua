@@ -10,12 +10,18 @@
 ---@field major integer
 ---@field default_gc string
 
+---@class tare.Heap
+---@field bytes number? nil leaves it to the JVM
+---@field initial_bytes number? nil for a fixed heap
+---@field is_given boolean? by the user, so it holds whatever else sizes the heap
+
 ---@class tare.Exit one of the two is set
 ---@field code integer?
 ---@field signal integer?
 
 ---@class tare.Process
 ---@field pid fun(self): integer
+---@field argv fun(self): string[]
 ---@field wait fun(self, seconds: number): tare.Exit?
 ---@field send fun(self, text: string): integer? the bytes that fitted; nil if nothing reads them
 ---@field close_input fun(self)
@@ -87,9 +93,11 @@
 ---@field list_jdks fun(): tare.Jdk[]
 ---@field has_gc fun(java: string, gc: string): boolean
 ---@field gc_flags fun(java: string, gc: string): string[]?
----@field gc_log_flags fun(java: string): string[]
+---@field heap_flags fun(heap: tare.Heap, users_flags: string[]): string[]
+---@field own_flags fun(java: string, gc: string?, heap: tare.Heap, users_flags: string[]): string[]
 ---@field selected_gc fun(flags: string[]): string?
 ---@field spawn fun(argv: string[], output_path: string, folder: string): tare.Process?, string?
+---@field launch_jvm fun(java, arguments, environment, folder, working_folder): tare.Process?, any
 ---@field now fun(): number seconds on a monotonic clock
 ---@field sleep fun(seconds: number)
 ---@field gclog_reader fun(): tare.LogReader

@@ -57,21 +57,28 @@ function program.write_file(path, text)
   end
 end
 
----@param argv string[]
 ---@param output_path string
----@param folder string where it runs
+---@param process tare.Process?
+---@param why_not string? there is no process
 ---@return tare.Program
-function program.start(argv, output_path, folder)
-  local process, why_not = native.spawn(argv, output_path, folder)
+function program.adopt(output_path, process, why_not)
   if not process then
     program.give_up(why_not)
   end
   ---@cast process -nil
   started[process] = true
   return setmetatable({
-    argv = argv, pid = process:pid(), output_path = output_path, process = process,
+    argv = process:argv(), pid = process:pid(), output_path = output_path, process = process,
     read_bytes = 0, unread = "",
   }, Program)
+end
+
+---@param argv string[]
+---@param output_path string
+---@param folder string where it runs
+---@return tare.Program
+function program.start(argv, output_path, folder)
+  return program.adopt(output_path, native.spawn(argv, output_path, folder))
 end
 
 function program.kill_all()

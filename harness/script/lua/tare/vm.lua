@@ -14,6 +14,7 @@ local LONGEST_START_SECONDS = 10
 ---@field jdk tare.Jdk
 ---@field folder string is created, and gets command.txt, output.txt, gc.log and recording.jfr
 ---@field gc string?
+---@field heap tare.Heap?
 ---@field flags string[]? they follow tare's own, and so prevail
 ---@field class_path string? absolute, since the JVM runs in its folder
 ---@field main string?
@@ -85,15 +86,13 @@ end
 ---@param spec tare.LaunchSpec
 ---@return string[]
 function vm.arguments(spec)
-  local words, java, jfr = {}, spec.jdk.java, spec.jfr
-  if spec.gc and not native.selected_gc(spec.flags or {}) then
-    extend(words, native.gc_flags(java, spec.gc)
-      or program.give_up(("JDK %d has no %s GC"):format(spec.jdk.major, spec.gc)))
+  local java, jfr, flags = spec.jdk.java, spec.jfr, spec.flags or {}
+  if spec.gc and not native.selected_gc(flags) and not native.gc_flags(java, spec.gc) then
+    program.give_up(("JDK %d has no %s GC"):format(spec.jdk.major, spec.gc))
   end
-  extend(words, native.gc_log_flags(java))
-  extend(words, { "-XX:ErrorFile={dir}/crash.log" })
+  local words = native.own_flags(java, spec.gc, spec.heap or {}, flags)
   extend(words, jfr and recording.flags(type(jfr) == "string" and jfr or "{dir}/settings.jfc"))
-  extend(words, spec.flags)
+  extend(words, flags)
   extend(words, spec.class_path and { "-cp", spec.class_path })
   extend(words, { spec.main })
   extend(words, spec.arguments)
@@ -108,21 +107,16 @@ function vm.launch(spec)
     program.give_up(why_not)
   end
   ---@cast folder -nil
-  local argv = (spec.environment or {})[1] and { "env", table.unpack(spec.environment) } or {}
-  argv[#argv + 1] = spec.jdk.java
-  for _, word in ipairs(vm.arguments(spec)) do
-    argv[#argv + 1] = word:gsub("{dir}", { ["{dir}"] = folder })
-  end
   local log_path, recording_path = folder .. "/gc.log", folder .. "/recording.jfr"
   -- What an earlier JVM left here must not pass for this one's.
   os.remove(log_path)
   os.remove(recording_path)
-  program.write_file(folder .. "/command.txt", native.quote(argv) .. "\n")
   local jfr = spec.jfr
   if type(jfr) == "table" then
     program.write_file(folder .. "/settings.jfc", recording.settings_text(jfr))
   end
-  local self = program.start(argv, folder .. "/output.txt", spec.working_folder or folder)
+  local self = program.adopt(folder .. "/output.txt", native.launch_jvm(spec.jdk.java,
+    vm.arguments(spec), spec.environment or {}, folder, spec.working_folder or folder))
   ---@cast self tare.Vm
   self.jdk, self.folder, self.jcmd_count = spec.jdk, folder, 0
   self.working_folder = spec.working_folder or folder

@@ -1,6 +1,7 @@
 -- Turns a recipe into the flags and steps of one JVM. The work is sized for the heap that tare
 -- chose, and stays the same whatever the user's flags say: only then can a flag's effect be seen.
 local check = require "tare.check"
+local native = require "tare.native"
 
 local setup = {}
 
@@ -72,24 +73,6 @@ local function with_sizes(step, heap_bytes, region_bytes)
   return (sized:gsub(",region$", "," .. setup.size_text(region_bytes)))
 end
 
----@param heap_bytes number
----@param conditions tare.Conditions
----@param user_flags string[]
----@return string[]
-local function heap_flags(heap_bytes, conditions, user_flags)
-  local flags = {
-    "-Xms" .. setup.size_text(conditions.initial_heap_bytes or heap_bytes),
-    "-Xmx" .. setup.size_text(heap_bytes),
-  }
-  for _, flag in ipairs(user_flags) do
-    if setup.sizes_heap(flag) then
-      -- The heap stays fixed where it can, so that only its size differs from the recipe's.
-      flags = flags[2] and flag:find("^%-Xmx") and { "-Xms" .. flag:sub(5) } or {}
-    end
-  end
-  return flags
-end
-
 ---@param recipe tare.Recipe
 ---@param conditions tare.Conditions
 ---@return tare.Setup
@@ -103,7 +86,9 @@ function setup.of(recipe, conditions)
     tried[i] = with_sizes(flag, heap_bytes, region_bytes)
   end
   table.move(conditions.user_flags or {}, 1, #(conditions.user_flags or {}), #tried + 1, tried)
-  local flags, steps, overridden = heap_flags(heap_bytes, conditions, tried), {}, {}
+  local flags =
+    native.heap_flags({ bytes = heap_bytes, initial_bytes = conditions.initial_heap_bytes }, tried)
+  local steps, overridden = {}, {}
   local is_native = false
 
   local own = {}

@@ -18,7 +18,6 @@ launch.KEYS = KEYS
 local JFR_SETTINGS = { "threshold", "period", "stackTrace", "throttle", "cutoff", "level",
   "filter", "enabled" }
 local CHUNK_PERIODS = { "everyChunk", "beginChunk", "endChunk" }
-local HEAP_FLAGS = { "^%-Xm[sx]", "^%-XX:M%a%aHeapSize=", "^%-XX:Initial[HR]", "^%-XX:M%a%aRAM" }
 -- Of the file in which tare.Main says that it is ready; see workloads/tare/Progress.java.
 local PROGRESS_SLOT_BYTES = 128
 
@@ -107,31 +106,15 @@ local function program_of(fields, test)
     arguments = { chosen.class, "{dir}/progress", table.unpack(chosen.arguments) } }
 end
 
----@param flags string[]
----@return boolean
-local function sizes_the_heap(flags)
-  for _, flag in ipairs(flags) do
-    for _, pattern in ipairs(HEAP_FLAGS) do
-      if flag:find(pattern) then
-        return true
-      end
-    end
-  end
-  return false
-end
-
 ---@param spec tare.Launch
 ---@param own tare.JvmSettings the launch's
 ---@param shared tare.JvmSettings the test's
 local function add_flags(spec, own, shared)
   local flags = table.move(own.flags, 1, #own.flags, #shared.flags + 1,
     { table.unpack(shared.flags) })
-  local heap = own.heap or shared.heap or spec.workload and not sizes_the_heap(flags)
-    and native.parse("size", spec.workload.heap)
-  if heap then
-    table.insert(flags, 1, ("-Xms%.0fm"):format(heap / 2 ^ 20))
-    table.insert(flags, 2, ("-Xmx%.0fm"):format(heap / 2 ^ 20))
-  end
+  local given = own.heap or shared.heap
+  spec.heap = { is_given = given ~= nil,
+    bytes = given or spec.workload and native.parse("size", spec.workload.heap) }
   spec.flags = flags
 
   local asked = own.gc or shared.gc
