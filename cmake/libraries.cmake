@@ -10,7 +10,7 @@ find_program(PROTOC protoc-c REQUIRED)
 pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54)
 set(libraries "Lua ${LUA_VERSION}" "Boost.Math ${Boost_VERSION}")
 foreach(library JANSSON:jansson ARCHIVE:libarchive PCRE:libpcre2-8 SQLITE:sqlite3
-        HWLOC:hwloc PROTOBUF:libprotobuf-c ZLIB:zlib)
+        HWLOC:hwloc PROTOBUF:libprotobuf-c ZLIB:zlib CURL:libcurl)
   string(REGEX MATCH "(.*):(.*)" parts ${library})
   set(prefix ${CMAKE_MATCH_1})
   set(module ${CMAKE_MATCH_2})

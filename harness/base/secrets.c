@@ -27,6 +27,7 @@ enum rule {
     WHOLE_WORD, /* the same in one word of a command, where it may hold any character */
     TAKES_NEXT, /* a word whose successor is a secret */
     TAKES_USER, /* or is USER:SECRET */
+    TAKES_HEADER,
     SECRET_KEY, /* of a JSON object, or a file's name */
     RULE_COUNT
 };
@@ -36,6 +37,7 @@ static const char *const rules[RULE_COUNT] = {
                 "((?:(?:bearer|basic|token|apikey) +)?[^\\s,'\"]+(?:(?<=;) [^\\s,'\"]+)*)"
                 "|(?:" ANY_NAME "=|" NAME "(?:[\"']: *|: +| = )|" OPTION " +(?!-))[\"']?" NO_SWITCH
                 "(" QUOTED "|[^\\s,;&'\"]+)"
+                "|--header[ =]['\"]?[\\w.-]{1,200}: *([^'\"\\n]+)"
                 "|\\bbearer +([\\w.~+/=-]{8,})"
                 "|://(?:[^/\\s:@]{0,200}:)?([^/\\s'\"]{1,200})@"
                 "|:oracle:\\w+:\\w+/([^\\s@]{1,200})@"
@@ -43,6 +45,7 @@ static const char *const rules[RULE_COUNT] = {
     [WHOLE_WORD] = "(?is)\\A[\\w.-]{0,200}" ANY_NAME "(?:=|: +)" NO_SWITCH "(.+?)(?= -|\\z)",
     [TAKES_NEXT] = "(?i)\\A(" OPTION ")\\z",
     [TAKES_USER] = "\\A(" USER_OPTION ")\\z",
+    [TAKES_HEADER] = "\\A(--header)\\z",
     [SECRET_KEY] = "(?i)(" NAME ")(?:\\.txt)?\\z",
 };
 
@@ -74,7 +77,10 @@ static const char *secret_after(const char *before, const char *word)
 {
     if (obeys(TAKES_NEXT, before))
         return *word && *word != '-' ? word : NULL;
-    return strchr(word, ':') && obeys(TAKES_USER, before) ? strchr(word, ':') + 1 : NULL;
+    const char *colon = strchr(word, ':');
+    if (colon && obeys(TAKES_HEADER, before))
+        return colon + 1 + strspn(colon + 1, " ");
+    return colon && obeys(TAKES_USER, before) ? colon + 1 : NULL;
 }
 
 static void remember(const char *start, size_t length)

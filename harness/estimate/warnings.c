@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/units.h"
@@ -13,6 +14,7 @@
 #define NOTABLE_FIXED_SHARE 0.25
 #define KEPT_PACE 0.95
 #define REQUESTS_FOR_P999 1000
+#define NOTABLE_LATENESS_SECONDS 0.001
 
 #define warn(list, ...) words_take(list, text_format(__VA_ARGS__))
 
@@ -89,20 +91,54 @@ static void check_pace(struct words *list, const struct rounds *rounds,
 
 static void check_latency(struct words *list, const struct rounds *rounds)
 {
-    size_t behind = 0, count = rounds->count;
-    for (size_t i = 0; i < count; i++)
-        behind += rounds->items[i].sides[SIDE_PROFILED].kept_up == MAYBE_NO;
-    if (behind)
-        warn(list,
-             "in %zu of %zu pairs the profiled side could not hold the rate, so its latencies "
-             "would grow with a longer window",
-             behind, count);
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        size_t behind = 0, count = rounds->count;
+        for (size_t i = 0; i < count; i++)
+            behind += rounds->items[i].sides[side].kept_up == MAYBE_NO;
+        if (behind)
+            warn(list,
+                 "in %zu of %zu pairs the %s side could not hold the rate, so its latencies "
+                 "would grow with a longer window",
+                 behind, count, side_names[side]);
+    }
     double requests = column_largest(COLUMN(rounds, sides[SIDE_BASELINE].requests));
     if (requests < REQUESTS_FOR_P999)
         warn(list,
              "a window held only %.0f requests, so p99.9 is just the maximum; raise the rate or "
              "the window",
              requests);
+}
+
+static double mean_of_sides(const struct rounds *rounds, const char *reading)
+{
+    return (rounds_reading_mean(rounds, SIDE_BASELINE, reading) +
+            rounds_reading_mean(rounds, SIDE_PROFILED, reading)) /
+           SIDE_COUNT;
+}
+
+static void check_own_load(struct words *list, const struct rounds *rounds,
+                           const struct workload *workload)
+{
+    double asked = mean_of_sides(rounds, "load_asked_per_second");
+    if (isnan(asked))
+        return;
+    check_latency(list, rounds);
+    if (!words_contain(&workload->load, "--rate") &&
+        !words_contain(&workload->load, "--rate-on-curve"))
+        warn(list,
+             "tare chose the rate, and costs depend on it; give --rate %.0f so that later runs "
+             "compare with this one",
+             asked);
+    double sent = mean_of_sides(rounds, "requests_per_second");
+    double lateness = mean_of_sides(rounds, "load_lateness_p99_seconds");
+    if (lateness > NOTABLE_LATENESS_SECONDS || sent < KEPT_PACE * asked)
+        warn(list,
+             "the load was itself late by %s at p99, and sent %.0f%% of the rate with %.0f%% of a "
+             "core. "
+             "That is left out of the latencies, but blurs them; use a quieter machine or a lower "
+             "rate",
+             units_seconds(lateness).text, 100 * sent / asked,
+             100 * mean_of_sides(rounds, "load_utilisation"));
 }
 
 static void check_own_program(struct words *list, const struct rounds *rounds,
@@ -122,7 +158,7 @@ static void check_own_program(struct words *list, const struct rounds *rounds,
              "print finer times",
              100 * resolution);
     if (plan->arms->workload.command.count && plan->arms->workload.load.count &&
-        !plan->arms->workload.requests)
+        !plan->arms->workload.requests && strcmp(plan->arms->workload.operation, "request") != 0)
         warn(list, "each run of the load counts as one operation, which is right only if it always "
                    "does the same work; for one that runs for a fixed time, give --requests");
 }
@@ -158,6 +194,7 @@ static void check_all(struct words *list, const struct outcome *outcome,
     if (column_largest(COLUMN(&outcome->rounds, sides[SIDE_PROFILED].threads_set_apart)) == 0)
         warn(list, "no thread is known by its name to be this profiler's, so none was moved");
     check_own_program(list, &outcome->rounds, plan);
+    check_own_load(list, &outcome->rounds, &plan->arms->workload);
     if (plan->metric == METRIC_LATENCY)
         check_latency(list, &outcome->rounds);
     else if (plan->arms->workload.paced_rate > 0)

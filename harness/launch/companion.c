@@ -1,6 +1,7 @@
 #include "launch/companion.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,7 +13,7 @@
 #define LAST_OUTPUT_LINES 4
 
 bool companion_start(struct launch *launch, const struct words *command, const char *output_name,
-                     struct error *err)
+                     int shared_fd, struct error *err)
 {
     int output_fd =
         openat(launch->jvm.folder_fd, output_name, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
@@ -20,8 +21,8 @@ bool companion_start(struct launch *launch, const struct words *command, const c
         return error_set(err, "cannot write %s/%s: %m", launch->jvm.folder, output_name);
     struct words argv = {0};
     jvm_fill_all(&launch->jvm, command, &argv);
-    bool ok =
-        os_process_create(&argv, jdk_option_variables(), output_fd, -1, &launch->companion, err);
+    bool ok = os_process_create(&argv, jdk_option_variables(), output_fd, shared_fd,
+                                &launch->companion, err);
     if (ok)
         os_process_start(&launch->companion);
     close(output_fd);
@@ -29,9 +30,24 @@ bool companion_start(struct launch *launch, const struct words *command, const c
     return ok;
 }
 
+bool companion_run(struct launch *launch, const struct words *command, const char *output_name,
+                   struct error *err)
+{
+    if (!companion_start(launch, command, output_name, -1, err))
+        return false;
+    os_process_close_input(&launch->companion);
+    return true;
+}
+
 bool companion_is_running(const struct launch *launch)
 {
     return os_process_exists(&launch->companion);
+}
+
+void companion_pause(struct launch *launch, bool pauses)
+{
+    if (companion_is_running(launch))
+        kill(-launch->companion.pid, pauses ? SIGSTOP : SIGCONT);
 }
 
 bool companion_has_ended(struct launch *launch)

@@ -11,10 +11,10 @@ const char *const schedule_names[SCHEDULE_COUNT + 1] = {"auto", SCHEDULES(SCHEDU
 const char *const metric_names[] = {"time", "cpu", "latency", NULL};
 
 const struct latency_statistic latency_statistics[LATENCY_STATISTICS] = {
-    {"p50", "latency_p50_seconds"},
-    {"p99", "latency_p99_seconds"},
-    {"p99.9", "latency_p999_seconds"},
-    {"max", "latency_max_seconds"},
+    {"p50", "latency_p50_seconds", 0.5},
+    {"p99", "latency_p99_seconds", 0.99},
+    {"p99.9", "latency_p999_seconds", 0.999},
+    {"max", "latency_max_seconds", 1},
 };
 
 const struct budget *plan_find_budget(const struct comparison_plan *plan, const char *reading)

@@ -67,4 +67,5 @@ const struct budget *plan_find_budget(const struct comparison_plan *plan, const 
 #define LATENCY_STATISTICS 4
 extern const struct latency_statistic {
     const char *name, *reading;
+    double share; /* of the requests that take no longer */
 } latency_statistics[LATENCY_STATISTICS];

@@ -170,12 +170,22 @@ static void add_latency(json_t *entry, const struct outcome *outcome,
     json_decref(statistics);
 }
 
+/* A rate that tare found sets a comparison apart, as one that was given does. */
+static void add_found_rate(json_t *entry, const struct rounds *rounds)
+{
+    double rate = rounds_reading_mean(rounds, SIDE_BASELINE, "load_asked_per_second");
+    const char *load = document_get_text(entry, "load");
+    if (rate > 0 && !strstr(load, " --rate"))
+        put(entry, "load", document_take_text(text_format("%s --rate %.0f", load, rate)));
+}
+
 json_t *describe_outcome(const struct outcome *outcome, const struct comparison_plan *plan)
 {
     const struct rounds *rounds = &outcome->rounds, *aside = &outcome->set_aside;
     const struct profiler *profiler = &plan->arms[SIDE_PROFILED].profiler;
     json_t *entry = describe_identity(plan);
     add_setting(entry, plan);
+    add_found_rate(entry, rounds);
     add_answer(entry, outcome, plan);
     if (!plan->times_whole_process)
         add_steady_figures(entry, rounds, plan);

@@ -41,15 +41,50 @@ static void add_row(struct grid *grid, const json_t *reading, const char *label,
     grid_end_row(grid);
 }
 
-static void print_readings(const json_t *comparison, const char *indent, FILE *out)
+static struct grid grid_of_readings(void)
 {
     static const char *const headings[] = {"mean ± 95% margin", "baseline", "profiled",
                                            "difference"};
-    json_t *left = json_copy(json_object_get(comparison, "readings")), *reading;
     struct grid grid = {0};
     for (size_t i = 0; i < COUNT_OF(headings); i++)
         grid_add(&grid, ALIGN_LEFT, COLOUR_NONE, text_copy(headings[i]));
     grid_end_row(&grid);
+    return grid;
+}
+
+bool details_has_bill(const json_t *comparison)
+{
+    return json_object_get(json_object_get(comparison, "readings"), "requests_per_second") &&
+           wording_has_interval(json_object_get(comparison, "overhead"));
+}
+
+/* What a server's owner pays for. */
+static void print_bill(const json_t *comparison, const char *indent, FILE *out)
+{
+    static const char *const lines[] = {"cpu_seconds_per_operation",
+                                        "latency_p50_seconds",
+                                        "latency_p99_seconds",
+                                        "latency_p999_seconds",
+                                        "error_share",
+                                        "startup_seconds",
+                                        "warm_seconds",
+                                        "peak_rss_bytes",
+                                        "requests_per_second"};
+    struct grid grid = grid_of_readings();
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        const struct reading_kind *kind = reading_kind_named(lines[i]);
+        const json_t *reading = json_object_get(json_object_get(comparison, "readings"), lines[i]);
+        if (reading)
+            add_row(&grid, reading, i ? kind->label : "CPU per request",
+                    reading_format(kind->unit));
+    }
+    grid_print(&grid, indent, out);
+}
+
+static void print_readings(const json_t *comparison, const char *indent, FILE *out)
+{
+    json_t *left = json_copy(json_object_get(comparison, "readings")), *reading;
+    struct grid grid = grid_of_readings();
     for (const struct reading_kind *row = reading_kinds; row->name; row++) {
         reading = json_object_get(left, row->name);
         if (reading)
@@ -196,6 +231,8 @@ void details_print_caveats(const json_t *comparison, const char *indent, FILE *o
         print_lines(indent, "output:  ", document_get_text(failure, "last_output"), out);
         return;
     }
+    if (details_has_bill(comparison))
+        print_bill(comparison, indent, out);
     print_fixed_cost(comparison, indent, out);
     workload_print_findings(comparison, indent, out);
     sampling_print_findings(comparison, indent, out);

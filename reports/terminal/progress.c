@@ -13,20 +13,23 @@
 #include "reports/wording.h"
 
 #define USUAL_COLUMNS 80
+/* CI services take a long silence for a hang. */
+#define LOG_SILENCE_NS (20 * NS_PER_SECOND)
 #define CLEAR_LINE "\r\033[K"
 
 struct progress progress_start(FILE *out, size_t count)
 {
     const char *terminal = getenv("TERM");
     bool live = isatty(fileno(out)) && !(terminal && strcmp(terminal, "dumb") == 0);
-    return (struct progress){.out = out, .number = 1, .count = count, .live = live};
+    return (struct progress){
+        .out = out, .number = 1, .count = count, .live = live, .drawn_ns = os_monotonic_ns()};
 }
 
 void progress_tick(struct progress *progress, const json_t *comparison, size_t pair,
                    const char *phase, double seconds_left)
 {
-    if (!progress->live ||
-        (progress->drawn && os_monotonic_ns() - progress->drawn_ns < NS_PER_SECOND))
+    int64_t silent_ns = os_monotonic_ns() - progress->drawn_ns;
+    if (progress->live ? progress->drawn && silent_ns < NS_PER_SECOND : silent_ns < LOG_SILENCE_NS)
         return;
     struct winsize size = {0};
     ioctl(fileno(progress->out), TIOCGWINSZ, &size);
@@ -37,8 +40,9 @@ void progress_tick(struct progress *progress, const json_t *comparison, size_t p
     char *line = text_format("[%zu/%zu] pair %zu, %s: %s%s; %s", progress->number, progress->count,
                              pair, phase, overhead, left, label);
     char *fitted = grid_shorten(line, (size.ws_col > 2 ? size.ws_col : USUAL_COLUMNS) - 1);
-    fprintf(progress->out, CLEAR_LINE "%s", fitted);
-    progress->drawn = true;
+    fprintf(progress->out, progress->live ? CLEAR_LINE "%s" : "%s\n",
+            progress->live ? fitted : line);
+    progress->drawn = progress->live;
     progress->drawn_ns = os_monotonic_ns();
     char *texts[] = {label, overhead, left, line, fitted};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
@@ -51,6 +55,7 @@ void progress_pair_done(struct progress *progress, const json_t *comparison)
     if (progress->live && (!stopped_by || progress->count == 1))
         return;
     progress_clear(progress);
+    progress->drawn_ns = os_monotonic_ns();
     char *label = wording_label(comparison), *overhead = wording_overhead(comparison);
     fprintf(progress->out, "[%zu/%zu] %s: ", progress->number, progress->count, label);
     if (document_text_is(comparison, "verdict", "invalid"))

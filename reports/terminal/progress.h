@@ -1,4 +1,5 @@
-/* What is happening now: one live line on a terminal, and a plain line per pair anywhere else. */
+/* What is happening now: one live line on a terminal, and anywhere else a plain line for each
+ * pair and for each long silence. */
 #pragma once
 
 #include <jansson.h>

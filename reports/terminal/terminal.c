@@ -107,7 +107,7 @@ void terminal_print(const json_t *result, bool with_details, FILE *out)
     fputc('\n', out);
     for (size_t i = 0; i < count; i++) {
         print_verdict(json_array_get(comparisons, i), out);
-        if (with_details || count == 1)
+        if (with_details || (count == 1 && !details_has_bill(json_array_get(comparisons, i))))
             details_print(json_array_get(comparisons, i), INDENT, out);
         if (with_details && i + 1 < count)
             fputc('\n', out);

@@ -15,6 +15,8 @@ struct driver {
     bool (*begin)(struct launch *launch, struct error *err); /* once all launches are ready */
     void (*read)(const struct launch *launch, struct mark *mark);
     void (*rest)(struct launch *launch, bool rests);
+    /* Between its turns. The JVM of a driver that has this is never stopped. */
+    void (*hold)(struct launch *launch, bool held);
     void (*open_window)(struct launch *launch);
     /* The JVM is stopped only after its companion has been reaped. */
     void (*close_window)(struct launch *launch);

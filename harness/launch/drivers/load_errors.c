@@ -5,9 +5,7 @@
 
 #include "base/files.h"
 #include "base/memory.h"
-
-/* A healthy server drops the odd connection. */
-#define MOST_FAILED_SHARE 0.01
+#include "launch/drivers/load_latencies.h"
 
 static const char redirect_counter[] =
     "local threads, own_setup, own_response, own_done = {}, setup, response, done\n"
@@ -22,21 +20,39 @@ static const char redirect_counter[] =
     "  end\n"
     "  if own_response then own_response(status, ...) end\n"
     "end\n"
-    "function done(...)\n"
-    "  if own_done then own_done(...) end\n"
+    "function done(summary, latency, ...)\n"
+    "  if own_done then own_done(summary, latency, ...) end\n"
+    "  local file = assert(io.open(tare_folder .. '/" PERCENTILES_FILE "', 'w'))\n"
+    "  for tenths = 10, 999 do\n"
+    "    if tenths % 10 == 0 or tenths > 980 then\n"
+    "      file:write(tenths / 10, ',', latency:percentile(tenths / 10) / 1000, '\\n')\n"
+    "    end\n"
+    "  end\n"
+    "  file:write('100,', latency.max / 1000, '\\n')\n"
+    "  file:close()\n"
     "  local count = 0\n"
     "  for _, thread in ipairs(threads) do count = count + thread:get('tare_redirects') end\n"
     "  print('Redirects: ' .. count)\n"
     "end\n";
 
-static bool print_script(const void *users_script, FILE *out)
+struct script {
+    const char *folder, *users_script;
+};
+
+static void print_statement(const char *start, const char *text, FILE *out)
 {
-    if (users_script) {
-        fputs("dofile('", out);
-        for (const unsigned char *byte = users_script; *byte; byte++)
-            fprintf(out, "\\%03d", *byte);
-        fputs("')\n", out);
-    }
+    fprintf(out, "%s('", start);
+    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++)
+        fprintf(out, "\\%03d", *byte);
+    fputs("')\n", out);
+}
+
+static bool print_script(const void *context, FILE *out)
+{
+    const struct script *script = context;
+    print_statement("local tare_folder = ", script->folder, out);
+    if (script->users_script)
+        print_statement("dofile", script->users_script, out);
     return fputs(redirect_counter, out) >= 0;
 }
 
@@ -62,7 +78,7 @@ bool load_errors_watch_redirects(struct words *command, const char *folder, stru
         words_add(&watched, command->items[i]);
     }
     char *path = text_format("%s/redirects.lua", folder);
-    bool ok = files_replace(path, print_script, users_script, err);
+    bool ok = files_replace(path, print_script, &(struct script){folder, users_script}, err);
     /* The last script that is named counts. */
     words_add(&watched, "-s");
     words_take(&watched, path);

@@ -2,7 +2,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -10,15 +9,14 @@
 #include "launch/companion.h"
 #include "launch/drivers/driver.h"
 #include "launch/drivers/load_errors.h"
+#include "launch/drivers/load_latencies.h"
 #include "launch/drivers/printed_numbers.h"
-#include "os/ports.h"
+#include "launch/drivers/readiness.h"
+#include "launch/drivers/warming.h"
 
 #define LOAD_LOG "load.txt"
 #define LOAD_OUTPUT "load-last.txt"
-#define CHECK_OUTPUT "ready.txt"
 #define SUMMARY_LINES 100
-/* A server may open its port a moment before it can serve. */
-#define COLD_NS (2 * NS_PER_SECOND)
 
 struct loader {
     struct words command;
@@ -27,6 +25,13 @@ struct loader {
     int64_t first_run_ns;
     struct steps steps;
     int64_t last_step_ns;
+    int64_t held_since_ns; /* 0 unless it is held */
+    int64_t held_ns;       /* in this run */
+    struct warming warming;
+    /* Of the runs that ended inside the windows: */
+    bool is_timing, was_held;
+    double failed;
+    struct load_latencies latencies;
 };
 
 static bool prepare(struct launch *launch, struct error *err)
@@ -35,47 +40,26 @@ static bool prepare(struct launch *launch, struct error *err)
     const char *requests = launch->workload->requests;
     loader->requests = requests ? pattern_create(requests, err) : NULL;
     jvm_fill_all(&launch->jvm, &launch->workload->load, &loader->command);
+    load_latencies_ask(&loader->command, launch->jvm.folder);
     return (loader->requests || !requests) &&
            load_errors_watch_redirects(&loader->command, launch->jvm.folder, err);
-}
-
-static bool start(struct launch *launch, const struct words *command, const char *output_name,
-                  struct error *err)
-{
-    if (!companion_start(launch, command, output_name, err))
-        return false;
-    os_process_close_input(&launch->companion);
-    return true;
-}
-
-static bool check_readiness(struct launch *launch, struct error *err)
-{
-    const struct words *check = &launch->workload->ready;
-    bool has_ended = companion_has_ended(launch);
-    if (check->count ? has_ended && launch->companion.status == 0
-                     : ports_accepts_connections(launch->jvm.port)) {
-        launch->ready_ns = os_monotonic_ns();
-        return true;
-    }
-    if (has_ended && WIFEXITED(launch->companion.status) &&
-        WEXITSTATUS(launch->companion.status) == EXIT_NOT_EXECUTED)
-        return companion_check_exit(launch, "readiness check", CHECK_OUTPUT, err);
-    return !check->count || companion_is_running(launch) || start(launch, check, CHECK_OUTPUT, err);
 }
 
 /* Gives 0 for a run that failed while the server was cold. */
 static bool count_requests(const struct launch *launch, double *count, struct error *err)
 {
-    const struct loader *loader = launch->driver_state;
+    struct loader *loader = launch->driver_state;
     char *output = companion_output(launch, LOAD_OUTPUT, SUMMARY_LINES);
     bool ok = !loader->requests || printed_count(loader->requests, output, count, err) ||
               error_context(err, "cannot count the requests in %s/" LOAD_LOG, launch->jvm.folder);
     ok = ok && (*count > 0 ||
                 error_set(err, "its load made no request; see %s/" LOAD_LOG, launch->jvm.folder));
+    double made = *count;
     if (ok && !load_errors_subtract(output, count, err)) {
         *count = 0;
         ok = !loader->steps.count && launch->companion.started_ns < loader->first_run_ns + COLD_NS;
     }
+    loader->failed += loader->is_timing ? made - *count : 0;
     free(output);
     return ok;
 }
@@ -105,14 +89,32 @@ static bool count_run(struct launch *launch, struct error *err)
         return false;
     if (operations == 0)
         return true;
+    if (loader->is_timing)
+        load_latencies_add_run(&loader->latencies, launch->jvm.folder, operations);
     loader->last_step_ns = launch->companion.exited_ns - launch->companion.started_ns;
     loader->steps = (struct steps){
         .count = loader->steps.count + 1,
         .wall_ns = os_monotonic_ns(),
         .cpu_ns = os_process_cpu_ns(launch->jvm.process.pid),
         .operations = loader->steps.operations + operations,
-        .timed_seconds = loader->steps.timed_seconds + (double)loader->last_step_ns / NS_PER_SECOND,
+        .timed_seconds = loader->steps.timed_seconds +
+                         (double)(loader->last_step_ns - loader->held_ns) / NS_PER_SECOND,
     };
+    if (!loader->is_timing && warming_wants_mark(&loader->warming, loader->steps.wall_ns))
+        warming_add(&loader->warming, launch_mark(launch));
+    return true;
+}
+
+static bool start_run(struct launch *launch, struct error *err)
+{
+    struct loader *loader = launch->driver_state;
+    loader->held_ns = 0;
+    if (!companion_run(launch, &loader->command, LOAD_OUTPUT, err))
+        return false;
+    if (loader->held_since_ns) {
+        companion_pause(launch, true);
+        loader->held_since_ns = launch->companion.started_ns;
+    }
     return true;
 }
 
@@ -120,16 +122,37 @@ static bool begin(struct launch *launch, struct error *err)
 {
     struct loader *loader = launch->driver_state;
     loader->is_loading = true;
-    return start(launch, &loader->command, LOAD_OUTPUT, err);
+    warming_add(&loader->warming, launch_mark(launch));
+    return start_run(launch, err);
 }
 
 static bool poll(struct launch *launch, struct error *err)
 {
     const struct loader *loader = launch->driver_state;
     if (!launch->ready_ns)
-        return check_readiness(launch, err);
+        return readiness_check(launch, err);
     return !loader->is_loading || !companion_has_ended(launch) ||
-           (count_run(launch, err) && begin(launch, err));
+           (count_run(launch, err) && start_run(launch, err));
+}
+
+/* The load is stopped where it stands. Its counts stay right, but its clock runs on. */
+static void hold(struct launch *launch, bool held)
+{
+    struct loader *loader = launch->driver_state;
+    if (!loader->is_loading || held == (loader->held_since_ns != 0))
+        return;
+    companion_pause(launch, held);
+    int64_t now_ns = os_monotonic_ns();
+    if (!held && !launch->companion.exited_ns)
+        loader->held_ns += now_ns - loader->held_since_ns;
+    loader->held_since_ns = held ? now_ns : 0;
+    loader->was_held = true;
+}
+
+static void open_window(struct launch *launch)
+{
+    struct loader *loader = launch->driver_state;
+    loader->is_timing = true;
 }
 
 static void read_steps(const struct launch *launch, struct mark *mark)
@@ -148,11 +171,32 @@ static void close_window(struct launch *launch)
     unlinkat(launch->jvm.folder_fd, LOAD_OUTPUT, 0);
 }
 
+static bool finish(struct launch *launch, struct mark opened, struct mark closed,
+                   struct launch_record *record, struct error *err)
+{
+    const struct loader *loader = launch->driver_state;
+    struct sample runs = mark_sample(opened, closed);
+    warming_add_reading(&loader->warming, &record->readings);
+    load_latencies_add_readings(
+        &loader->latencies,
+        loader->was_held
+            ? "turns stop your load while its clock runs; use --url, or --schedule sequential"
+            : NULL,
+        &record->readings);
+    if (loader->requests)
+        readings_set(&record->readings, "requests_per_second", runs.operations / runs.seconds);
+    if (loader->latencies.histogram.count) /* only then is it known to report its failures */
+        readings_set(&record->readings, "error_share",
+                     loader->failed / (loader->failed + runs.operations));
+    return true;
+}
+
 static void release(void *state)
 {
     struct loader *loader = state;
     pattern_destroy(loader->requests);
     words_release(&loader->command);
+    warming_release(&loader->warming);
     free(loader);
 }
 
@@ -164,6 +208,9 @@ const struct driver server_driver = {
     .poll = poll,
     .begin = begin,
     .read = read_steps,
+    .hold = hold,
+    .open_window = open_window,
     .close_window = close_window,
+    .finish = finish,
     .release = release,
 };

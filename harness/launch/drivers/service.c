@@ -34,7 +34,8 @@ static bool begin(struct launch *launch, struct error *err)
     struct words command = {0};
     words_add(&command, launch->order.arm->jdk->java);
     words_extend(&command, &launch->workload->load);
-    bool ok = loop_driver.begin(launch, err) && companion_start(launch, &command, LOAD_OUTPUT, err);
+    bool ok =
+        loop_driver.begin(launch, err) && companion_start(launch, &command, LOAD_OUTPUT, -1, err);
     words_release(&command);
     return ok;
 }

@@ -46,7 +46,7 @@ local function driver_of(chosen)
   if not chosen.command then
     return chosen.load and "service" or "loop"
   end
-  return chosen.iterations and "printed" or chosen.load and "server" or "whole"
+  return chosen.driver or chosen.iterations and "printed" or chosen.load and "server" or "whole"
 end
 
 ---@param settings tare.ArmSettings

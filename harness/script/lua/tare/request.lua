@@ -3,6 +3,7 @@ local arm = require "tare.arm"
 local budget = require "tare.budget"
 local check = require "tare.check"
 local command = require "tare.own.command"
+local http = require "tare.own.http"
 local matrix = require "tare.matrix"
 local native = require "tare.native"
 local options = require "tare.options"
@@ -83,6 +84,7 @@ end
 ---@return boolean
 local function times_whole_process(fields)
   return fields.command ~= nil and fields.iterations == nil and fields.load == nil
+    and not http.is_asked(fields)
 end
 
 ---@param fields table<string, any>
@@ -91,6 +93,7 @@ end
 local function workloads_of(fields, folder)
   if fields.command == nil then
     refuse_keys(fields, command.KEYS, "%s goes with a command of your own; give that too")
+    refuse_keys(fields, http.KEYS, "%s goes with a command of your own; give that too")
     return workload.expand(fields.workload == nil and "alloc-storm" or fields.workload,
       fields.set or {}, {
         folder = folder, class_path = fields.class_path, maven = fields.maven,
@@ -108,7 +111,7 @@ local function workloads_of(fields, folder)
     or { commands }) do
     list[i] = command.define(words, fields)
   end
-  return list
+  return http.put_under_load(list, fields, folder)
 end
 
 ---@param fields table<string, any>

@@ -14,7 +14,14 @@
 ---@field command? tare.Values Your own command, in place of a workload. It is text or a list of words, as in `{ "java", "-jar", "app.jar" }`.
 ---@field iterations? tare.Values The times that your command prints; or dacapo, renaissance.
 ---@field iteration_unit? tare.Values The unit of those times, if it is not printed.
----@field load? tare.Values Your command is a server; run this against it.
+---@field url? tare.Values Your command is a server; send it requests for this. See [services](services.md).
+---@field rate? tare.Values Requests a second (tare finds one); several make a curve.
+---@field method? tare.Values The requests' method (GET, or with a body POST).
+---@field header? tare.Values A header of each request, kept secret.
+---@field body? tare.Values The body of each request.
+---@field mix? tare.Values Weighted requests to send, as in: 70 GET /owners/1.
+---@field connections? tare.Values The most requests under way at once (32 a core).
+---@field load? tare.Values Run this against the server, in place of tare's requests.
 ---@field ready? tare.Values This succeeds once the server is up ({port} is open).
 ---@field requests? tare.Values The count of requests that the load prints (wrk's, ab's).
 ---@field profiler? tare.Values The profiler to weigh (jfr, unless flags are given). It is a name or [a table](profilers.md#in-lua).

@@ -1,5 +1,6 @@
 -- A user's own java command: timed whole, by the iterations that it prints, or under its load.
 local check = require "tare.check"
+local http = require "tare.own.http"
 local native = require "tare.native"
 
 local command = {}
@@ -55,6 +56,15 @@ local function add_iterations(out, fields)
   end
 end
 
+---@param value any
+---@return string[]?
+local function readiness_check(value)
+  if type(value) == "string" and value:lower():find("^https?://") then
+    return { "curl", "--silent", "--show-error", "--fail", "--noproxy", "*", value }
+  end
+  return value ~= nil and command_of("ready", value) or nil
+end
+
 ---@param out tare.Workload
 ---@param fields table<string, any>
 local function add_load(out, fields)
@@ -62,11 +72,7 @@ local function add_load(out, fields)
   out.requests = fields.requests ~= nil and pattern_of("requests", fields.requests)
     or KNOWN_REQUESTS[out.load[1]:match("[^/]*$")]
   out.operation = out.requests and "request" or "run of the load"
-  if type(fields.ready) == "string" and fields.ready:lower():find("^https?://") then
-    out.ready = { "curl", "--silent", "--show-error", "--fail", "--noproxy", "*", fields.ready }
-  elseif fields.ready ~= nil then
-    out.ready = command_of("ready", fields.ready)
-  elseif not table.concat(out.load, " "):find("{port}", 1, true) then
+  if not out.ready and not table.concat(out.load, " "):find("{port}", 1, true) then
     check.fail("load", "put {port} in the server's command and in its load, or give ready a "
       .. "command that succeeds once the server is up")
   end
@@ -82,7 +88,8 @@ function command.define(value, fields)
       .. "to it: java -jar app.jar")
   end
   for key, needed in pairs { iteration_unit = "iterations", ready = "load", requests = "load" } do
-    if fields[key] ~= nil and fields[needed] == nil then
+    local is_met = fields[needed] ~= nil or key == "ready" and http.is_asked(fields)
+    if fields[key] ~= nil and not is_met then
       check.fail(key, "%s goes with %s; give that too", key, needed)
     end
   end
@@ -92,6 +99,7 @@ function command.define(value, fields)
     class_path = native.shipped("workloads.jar"), is_users = true,
     parameters = {}, arguments = {}, given = {}, varied = {},
     shortest_warmup = 2, longest_warmup = 120, window = 2,
+    ready = readiness_check(fields.ready),
   }
   if fields.iterations ~= nil and fields.load ~= nil then
     check.fail("load", "a command has either iterations or a load; leave one out")
@@ -100,7 +108,7 @@ function command.define(value, fields)
   elseif fields.load ~= nil then
     add_load(out, fields)
   else
-    out.is_timed_whole = true
+    out.is_timed_whole = not http.is_asked(fields)
   end
   return out
 end
