@@ -38,6 +38,7 @@ check "a stall is in the latencies" json 'all(.comparisons[].pair_records[].prof
 
 run overhead "${briefly[@]}" --out found --profiler none --url / "${known[@]}"
 check "the bill is printed" exits 0 "CPU per request" "p99.9 latency" errors "time until warm"
+# shellcheck disable=SC2016 # the variable is jq's
 check "a rate that was found is the same in every launch" json '.comparisons[0] |
     ([.pair_records[] | .baseline, .profiled | .readings.load_asked_per_second] | unique) as $rates |
     ($rates | length) == 1 and (.load | endswith("--rate \($rates[0])"))' found/result.json

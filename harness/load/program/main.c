@@ -121,7 +121,7 @@ static void send_timed(struct load *load, int64_t now_ns)
  * waits, and no backlog is kept. */
 static void send_warming(struct load *load, int64_t now_ns)
 {
-    int cores = load->page->cores;
+    int64_t cores = load->page->cores;
     while (falls_due(load, now_ns))
         if (load->under_way < earlier(load->connections, WARMING_CONNECTIONS_PER_CORE * cores))
             send_one(load, now_ns, false);
@@ -206,6 +206,14 @@ static void wait_for_answers(struct load *load, int64_t now_ns)
     take_answers(load, woke_ns);
 }
 
+/* A long queue is not waited for, but a silent server is, so that a hang cannot pass for a stall.
+ */
+static bool has_seen_enough(const struct load *load, int64_t now_ns)
+{
+    return !backlog_of(load) ||
+           load->page->unanswered_since_ns > load->stopped_ns + LONGEST_OVERRUN_NS;
+}
+
 /* Those still unanswered have taken at least this long. */
 static void close_account(struct load *load, int64_t now_ns)
 {
@@ -223,8 +231,7 @@ static void run(struct load *load)
     int64_t now_ns = load->next_due_ns = load->stopped_ns = os_monotonic_ns();
     for (;; now_ns = os_monotonic_ns()) {
         follow_orders(load, now_ns);
-        if (load->is_ending && !load->is_sending &&
-            (!backlog_of(load) || now_ns - load->stopped_ns > LONGEST_OVERRUN_NS))
+        if (load->is_ending && !load->is_sending && has_seen_enough(load, now_ns))
             break;
         if (load->is_sending)
             send_what_is_due(load, now_ns);
