@@ -7,6 +7,7 @@
 #include "base/document.h"
 #include "base/memory.h"
 #include "base/result.h"
+#include "reports/budgets.h"
 
 struct short_text wording_percent(double fraction)
 {
@@ -149,21 +150,6 @@ struct short_text wording_metric(const json_t *comparison)
     return out;
 }
 
-static void write_budget(FILE *out, const json_t *judged, const char *statistic)
-{
-    char budget[64];
-    double limit = document_get_number(judged, "budget_limit");
-    int length = snprintf(budget, sizeof budget, isnan(limit) ? "the" : "the %g%%", 100 * limit);
-    snprintf(budget + length, sizeof budget - (size_t)length, " budget%s%s",
-             statistic ? " for " : "", statistic ? statistic : "");
-    if (document_text_is(judged, "budget", "within"))
-        fprintf(out, "; within %s", budget);
-    else if (document_text_is(judged, "budget", "over"))
-        fprintf(out, "; OVER %s", budget);
-    else if (document_text_is(judged, "budget", "undecided"))
-        fprintf(out, "; %s is UNDECIDED", budget);
-}
-
 static void write_finding(FILE *out, const json_t *comparison)
 {
     const json_t *overhead = json_object_get(comparison, "overhead");
@@ -198,13 +184,7 @@ char *wording_verdict(const json_t *comparison)
         fputs("Inconclusive: too few pairs finished for an interval", out);
     else
         write_finding(out, comparison);
-
-    const char *name;
-    json_t *latency = json_object_get(comparison, "latency"), *statistic;
-    json_object_foreach (latency, name, statistic)
-        write_budget(out, statistic, name);
-    if (!latency)
-        write_budget(out, comparison, NULL);
+    budgets_print(comparison, out);
     if (document_text_is(comparison, "stopped_by", "interrupt"))
         fputs(" (interrupted)", out);
     fclose(out);

@@ -16,12 +16,13 @@ static const struct requirement {
     const char *list;
     const char *given; /* only an entry with this field needs them */
     const char *texts[9], *numbers[4];
+    const char *unless; /* an entry with this field needs none of them */
 } required[] = {
     {"comparisons",
      NULL,
      {"name", "workload", "profiler", "gc", "schedule", "metric", "scope", "verdict"},
      {"jdk", "cores", "pairs"}},
-    {"comparisons", "budget", .numbers = {"budget_limit"}},
+    {"comparisons", "budget", .numbers = {"budget_limit"}, .unless = "budgets"},
     {"comparisons", "budget_limit", {"budget"}},
     {"skipped", NULL, {"name", "workload", "profiler", "gc", "reason"}, {"jdk"}},
     {"tests", NULL, {"name", "status"}},
@@ -39,7 +40,8 @@ static const struct requirement required_of_scenarios[] = {
 
 static const char *find_missing(const json_t *entry, const struct requirement *requirement)
 {
-    if (requirement->given && !json_object_get(entry, requirement->given))
+    if ((requirement->given && !json_object_get(entry, requirement->given)) ||
+        (requirement->unless && json_object_get(entry, requirement->unless)))
         return NULL;
     for (const char *const *key = requirement->texts; *key; key++)
         if (!document_get_text(entry, *key))

@@ -3,45 +3,37 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "estimate/costs.h"
-#include "estimate/levelling.h"
+#include "estimate/budgets.h"
+#include "estimate/columns.h"
 #include "estimate/stopping.h"
-
-static struct column log_ratios_of(const char *reading, const struct rounds *rounds)
-{
-    struct column ratios = COLUMN(rounds, log_ratio);
-    for (size_t i = 0; i < ratios.count; i++)
-        ratios.values[i] = costs_log_ratio_of(&rounds->items[i], reading);
-    return ratios;
-}
 
 struct assessment answer_about(const char *reading, const struct rounds *rounds,
                                const struct comparison_plan *plan, bool out_of_time)
 {
     const struct budget *budget = plan_find_budget(plan, reading);
-    struct stopping_rule rule = {plan->precision, budget ? budget->limit : NAN,
-                                 (size_t)plan->exact_pairs};
-    struct column ratios =
-        reading ? log_ratios_of(reading, rounds) : levelling_log_ratios(rounds, plan);
-    struct assessment assessment = assess(ratios.values, ratios.count, &rule,
-                                          reading ? 0 : levelling_bias(rounds, plan), out_of_time);
-    free(ratios.values);
-    return assessment;
+    return budget_assess(budget ? budget : &(struct budget){NULL, (char *)reading, NAN}, rounds,
+                         plan, out_of_time);
 }
 
 struct assessment answer_overall(const struct rounds *rounds, const struct comparison_plan *plan,
                                  bool out_of_time)
 {
     struct assessment all = answer_about(plan->judged_reading, rounds, plan, out_of_time);
-    bool one_is_surely_over = false;
-    for (size_t i = 0; i < plan->budget_count; i++) {
-        struct assessment one = answer_about(plan->budgets[i].reading, rounds, plan, out_of_time);
-        if (one.budget != BUDGET_WITHIN && all.budget != BUDGET_OVER)
+    /* Budgets alone say when to stop, unless none of them can ever be decided. */
+    bool is_led_by_budget = all.budget != BUDGET_NONE, must_go_on = false, is_surely_over = false;
+    for (const struct budget *budget = plan->budgets; budget < plan->budgets + plan->budget_count;
+         budget++) {
+        struct assessment one = budget_assess(budget, rounds, plan, out_of_time);
+        if (all.budget == BUDGET_NONE || (one.budget != BUDGET_WITHIN && all.budget != BUDGET_OVER))
             all.budget = one.budget;
-        one_is_surely_over |= one.budget == BUDGET_OVER && one.stop == STOP_BUDGET;
-        all.stop = one.stop ? all.stop : STOP_NOT_YET;
+        if (budget_obstacle(budget, rounds))
+            continue;
+        all.stop = is_led_by_budget ? all.stop : one.stop;
+        is_led_by_budget = true;
+        must_go_on |= !one.stop;
+        is_surely_over |= one.budget == BUDGET_OVER && one.stop == STOP_BUDGET;
     }
-    all.stop = one_is_surely_over ? STOP_BUDGET : all.stop;
+    all.stop = is_surely_over ? STOP_BUDGET : must_go_on ? STOP_NOT_YET : all.stop;
     return all;
 }
 

@@ -37,11 +37,12 @@ static struct interval interval_with_looks(const double *log_ratios, size_t coun
                                       last_look ? fmax(alpha, LAST_LOOK_ALPHA) : alpha);
 }
 
-static struct interval as_overhead(struct interval log_ratio, double suspected_bias)
+static struct interval as_overhead(const struct stopping_rule *rule, struct interval log_ratio,
+                                   double suspected_bias)
 {
     log_ratio.low -= fmax(suspected_bias, 0);
     log_ratio.high -= fmin(suspected_bias, 0);
-    return interval_as_fraction(log_ratio);
+    return rule->of_amounts ? log_ratio : interval_as_fraction(log_ratio);
 }
 
 static enum budget_verdict judge_budget(struct interval overhead, double budget)
@@ -50,7 +51,7 @@ static enum budget_verdict judge_budget(struct interval overhead, double budget)
         return BUDGET_NONE;
     if (overhead.low > budget)
         return BUDGET_OVER;
-    return overhead.high < budget ? BUDGET_WITHIN : BUDGET_UNDECIDED;
+    return overhead.high <= budget ? BUDGET_WITHIN : BUDGET_UNDECIDED;
 }
 
 static enum verdict judge(struct interval overhead, double precision)
@@ -68,7 +69,8 @@ struct assessment assess(const double *log_ratios, size_t count, const struct st
     struct assessment out = {.overhead = {NAN, NAN, NAN}};
     if (count >= FEWEST_PAIRS)
         out.overhead =
-            as_overhead(rule->exact_pairs ? interval_of_mean(log_ratios, count, PLAIN_ALPHA)
+            as_overhead(rule,
+                        rule->exact_pairs ? interval_of_mean(log_ratios, count, PLAIN_ALPHA)
                                           : interval_with_looks(log_ratios, count, out_of_time),
                         suspected_bias);
     out.verdict = judge(out.overhead, rule->precision);
@@ -89,7 +91,7 @@ struct assessment assess(const double *log_ratios, size_t count, const struct st
     } else if (out.budget != BUDGET_UNDECIDED) {
         struct interval strict =
             interval_allowing_for_skew(log_ratios, count, EARLY_BUDGET_ALPHA / (double)count);
-        if (judge_budget(as_overhead(strict, suspected_bias), rule->budget) == out.budget)
+        if (judge_budget(as_overhead(rule, strict, suspected_bias), rule->budget) == out.budget)
             out.stop = STOP_BUDGET;
     }
     return out;

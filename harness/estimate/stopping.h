@@ -12,6 +12,7 @@ struct stopping_rule {
     double precision;   /* the half-width asked for */
     double budget;      /* NaN for none */
     size_t exact_pairs; /* 0 to stop when the answer is known */
+    bool of_amounts;    /* the values are in the budget's own unit, and are no log ratios */
 };
 
 /* Safe to call after every pair. `suspected_bias` is how much the log ratios may read too high (or

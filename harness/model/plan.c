@@ -10,6 +10,8 @@ const char *const side_names[SIDE_COUNT] = {"baseline", "profiled"};
 const char *const schedule_names[SCHEDULE_COUNT + 1] = {"auto", SCHEDULES(SCHEDULE_NAME) NULL};
 const char *const metric_names[] = {"time", "cpu", "latency", NULL};
 
+const char *const budget_kind_names[] = {"share", "amount", "level", NULL};
+
 const struct latency_statistic latency_statistics[LATENCY_STATISTICS] = {
     {"p50", "latency_p50_seconds", 0.5},
     {"p99", "latency_p99_seconds", 0.99},
@@ -21,7 +23,8 @@ const struct budget *plan_find_budget(const struct comparison_plan *plan, const 
 {
     for (size_t i = 0; i < plan->budget_count; i++) {
         const char *own = plan->budgets[i].reading;
-        if (own && reading ? strcmp(own, reading) == 0 : own == reading)
+        if (plan->budgets[i].kind == BUDGET_SHARE &&
+            (own && reading ? strcmp(own, reading) == 0 : own == reading))
             return &plan->budgets[i];
     }
     return NULL;
@@ -123,7 +126,8 @@ static SHAPE(arm_shape,
 static SHAPE(budget_shape,
     FIELD("name", name, REQUIRED),
     FIELD("reading", reading, "null"),
-    FIELD("limit", limit, REQUIRED));
+    FIELD("limit", limit, REQUIRED),
+    CHOICE("kind", kind, "\"share\"", budget_kind_names));
 #undef RECORD
 
 #define RECORD struct comparison_plan

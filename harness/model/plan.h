@@ -30,10 +30,19 @@ enum metric {
 };
 extern const char *const metric_names[];
 
+/* What a budget limits. Each is on the side where its reading is worse. */
+enum budget_kind {
+    BUDGET_SHARE,  /* the change, as a share of the baseline's value */
+    BUDGET_AMOUNT, /* the change, in the reading's unit */
+    BUDGET_LEVEL,  /* the arm's own value */
+};
+extern const char *const budget_kind_names[];
+
 struct budget {
     char *name;    /* as users write it */
     char *reading; /* NULL for the overhead itself */
     double limit;
+    enum budget_kind kind;
 };
 
 struct comparison_plan {
@@ -61,7 +70,8 @@ struct comparison_plan {
     char *skip_reason; /* NULL if it can run */
 };
 
-/* The budget on this reading, or with NULL on the overhead itself. NULL if there is none. */
+/* The share allowed for this reading, or with NULL on the overhead itself. NULL if there is none.
+ */
 const struct budget *plan_find_budget(const struct comparison_plan *plan, const char *reading);
 
 #define LATENCY_STATISTICS 4

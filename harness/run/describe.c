@@ -14,6 +14,7 @@
 #include "plan/jdk.h"
 #include "run/accuracy.h"
 #include "run/curves.h"
+#include "run/describe_budgets.h"
 #include "run/describe_readings.h"
 
 static const char *const verdict_names[] = {
@@ -22,8 +23,6 @@ static const char *const verdict_names[] = {
     [VERDICT_SLOWER] = "slower",
     [VERDICT_FASTER] = "faster",
 };
-static const char *const budget_names[] = {
-    [BUDGET_UNDECIDED] = "undecided", [BUDGET_WITHIN] = "within", [BUDGET_OVER] = "over"};
 static const char *const stop_names[] = {
     [STOP_NOT_YET] = NULL,
     [STOP_PRECISION] = "precision",
@@ -113,8 +112,11 @@ static void add_answer(json_t *entry, const struct outcome *outcome,
     put(entry, "verdict", json_string(invalid ? "invalid" : verdict_names[assessment->verdict]));
     if (plan->budget_count) {
         put(entry, "budget",
-            json_string(budget_names[invalid ? BUDGET_UNDECIDED : assessment->budget]));
-        put(entry, "budget_limit", json_real(plan_find_budget(plan, plan->judged_reading)->limit));
+            json_string(describe_budget_verdict(invalid ? BUDGET_UNDECIDED : assessment->budget)));
+        const struct budget *of_overhead = plan_find_budget(plan, plan->judged_reading);
+        if (of_overhead)
+            put(entry, "budget_limit", json_real(of_overhead->limit));
+        put(entry, "budgets", describe_budgets(outcome, plan));
         put(entry, "strict", json_boolean(plan->strict));
         put(entry, "allow_undecided", json_boolean(plan->allow_undecided));
     }
@@ -158,7 +160,7 @@ static void add_latency(json_t *entry, const struct outcome *outcome,
         put(statistic, "change", interval_json(one.overhead));
         put(statistic, "verdict", json_string(verdict_names[one.verdict]));
         if (one.budget != BUDGET_NONE) {
-            put(statistic, "budget", json_string(budget_names[one.budget]));
+            put(statistic, "budget", json_string(describe_budget_verdict(one.budget)));
             put(statistic, "budget_limit", json_real(plan_find_budget(plan, reading)->limit));
         }
         put(statistics, name, statistic);

@@ -97,7 +97,8 @@ const struct option_spec request_options[] = {
     TEXT("timeout", "TIME", LIMIT,
          WITH_DEFAULT("a JVM has hung after this; your own command, after the time limit", "20s"),
          .unit = "time", .least = "1s", .most = "240h"),
-    TEXT("budget", "SHARE", SHARED | AN_AXIS, "exit with 1 above this; for latency, p50=5%,p99=20%"),
+    TEXT("budget", "LIMITS", SHARED | AN_AXIS, "exit with 1 above this: 2%, or cpu=5%,rss=50m,p99<10ms",
+         .in_lua = "It may be [a table](budgets.md), as in `{ time = \"2%\", rss = \"50m\" }`."),
     SWITCH("strict", LIMIT, "an undecided budget exits with 1, not 4"),
     SWITCH("allow-undecided", LIMIT, "an undecided budget passes"),
 

@@ -1,8 +1,10 @@
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/document.h"
 #include "base/memory.h"
 #include "base/result.h"
+#include "reports/budgets.h"
 #include "reports/export/export.h"
 
 /* A spreadsheet runs a cell that starts with one of these, even in quotes. */
@@ -29,9 +31,11 @@ static void print_rows(const json_t *result, const json_t *rows, const char *con
                        const char *interval_key, FILE *out)
 {
     static const char *const bounds[] = {"estimate", "low", "high"};
+    bool has_budgets = strcmp(interval_key, "overhead") == 0;
     for (const char *const *column = columns; *column; column++)
         fprintf(out, "%s,", *column);
-    fprintf(out, "%s,low,high,unavailable,machine\r\n", interval_key);
+    fprintf(out, "%s,low,high,unavailable,machine%s\r\n", interval_key,
+            has_budgets ? ",budgets" : "");
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i), *failure = json_object_get(row, "failure");
         for (const char *const *column = columns; *column; column++)
@@ -43,6 +47,12 @@ static void print_rows(const json_t *result, const json_t *rows, const char *con
                             failure || json_object_get(row, "reason") ? "reason" : "unavailable"),
             out);
         print_text(result_machine_name(result, row), out);
+        if (has_budgets) {
+            char *verdicts = budgets_in_short(row);
+            fputc(',', out);
+            print_text(verdicts, out);
+            free(verdicts);
+        }
         fputs("\r\n", out);
     }
 }

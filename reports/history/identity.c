@@ -10,6 +10,7 @@
 #include "base/document.h"
 #include "base/memory.h"
 #include "base/result.h"
+#include "reports/history/store.h"
 #include "reports/wording.h"
 
 enum likeness {
@@ -176,6 +177,9 @@ char *identity_label(const json_t *identity)
 {
     struct words parts = {0};
     words_take(&parts, wording_full_label(identity));
+    if (document_get_text(identity, "reading") &&
+        !document_text_is(identity, "reading", STORE_OVERHEAD))
+        words_add(&parts, document_get_text(identity, "reading"));
     for (const char *const *key = conditions; *key; key++) {
         const char *text = document_get_text(identity, *key);
         if (text && *text && !strstr(parts.items[0], text))

@@ -31,21 +31,38 @@ static char *with_checksum(const char *id, const json_t *of)
     return uid;
 }
 
+static void add_point(json_t *points, const json_t *result, const json_t *comparison,
+                      const char *reading, json_t *change)
+{
+    struct interval share = interval_from_json(change);
+    bool is_measured =
+        result_is_finished(comparison) && share.low > -1 && share.estimate > -1 && share.high > -1;
+    json_array_append_new(points, json_pack("{so sO* sO? ss}", "identity",
+                                            identity_of(result, comparison, reading, STORE_SHARE),
+                                            "value", is_measured ? change : NULL, "pairs",
+                                            json_object_get(comparison, "pairs"), "method",
+                                            result_method(comparison)));
+}
+
+/* Each reading that has a budget gets one series, of its relative change. */
 static json_t *points_of(const json_t *result)
 {
-    json_t *points = json_array(), *comparison;
-    size_t index;
-    json_array_foreach (json_object_get(result, "comparisons"), index, comparison) {
-        json_t *overhead = json_object_get(comparison, "overhead");
-        struct interval share = interval_from_json(overhead);
-        bool is_measured = result_is_finished(comparison) && share.low > -1 &&
-                           share.estimate > -1 && share.high > -1;
-        json_array_append_new(
-            points,
-            json_pack("{so sO* sO? ss}", "identity",
-                      identity_of(result, comparison, STORE_OVERHEAD, STORE_SHARE), "value",
-                      is_measured ? overhead : NULL, "pairs", json_object_get(comparison, "pairs"),
-                      "method", result_method(comparison)));
+    json_t *points = json_array(), *comparison, *budget;
+    size_t i, k;
+    json_array_foreach (json_object_get(result, "comparisons"), i, comparison) {
+        add_point(points, result, comparison, STORE_OVERHEAD,
+                  json_object_get(comparison, "overhead"));
+        struct words seen = {0};
+        json_array_foreach (json_object_get(comparison, "budgets"), k, budget) {
+            const char *reading = document_get_text(budget, "reading");
+            if (!reading || words_contain(&seen, reading))
+                continue;
+            words_add(&seen, reading);
+            if (!json_is_true(json_object_get(budget, "is_overhead")) &&
+                json_object_get(budget, "change"))
+                add_point(points, result, comparison, reading, json_object_get(budget, "change"));
+        }
+        words_release(&seen);
     }
     return points;
 }

@@ -100,6 +100,19 @@ function latencyParts({ latency }) {
   };
 }
 
+/** @param {Entry} comparison */
+function budgetsTable({ budgets = [] }) {
+  return table(
+    ["Budget", "Limit", "Measured", "Verdict"],
+    budgets.map((/** @type {Entry} */ { reading, kind, unit, limit, estimate, verdict }) => [
+      kind === "level" ? `${reading} itself` : `change in ${reading}`,
+      FORMATS[unit]?.(limit),
+      figureCell(estimate, kind === "share" ? FORMATS.percent : FORMATS[unit] ?? FORMATS.count),
+      verdict,
+    ]),
+  );
+}
+
 /**
  * @param {Entry} comparison
  * @param {string[][]} styles each reading's name, label and format
@@ -138,6 +151,7 @@ function comparisonParts(comparison, styles) {
       html("p", { class: "unsure" }, `⚠ ${warning}.`),
     ),
     failure?.command && html("pre", {}, `${failure.command}\n\n${failure.last_output ?? ""}`),
+    budgetsTable(comparison),
     gallery(
       pairsChart(comparison),
       latency.chart,

@@ -70,7 +70,7 @@ check "a rate that the baseline cannot hold is said" exits 3 "cannot hold 1000 r
 check "and is not measured" first '.overhead.estimate == null and .latency == null'
 
 measure --workload compute --budget p99=5%
-check "only latency has named budgets" exits 2 "only service has latencies"
+check "a budget on latency needs a load" exits 2 "only a service under a load has it"
 measure --workload service --budget p95=5%
 check "an unknown statistic is refused" exits 2 'unknown statistic "p95"'
 

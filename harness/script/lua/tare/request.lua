@@ -177,7 +177,7 @@ local function resolve(row, folder)
   out.metric = judges_latency and "latency"
     or (baseline.workload.load or baseline.workload.paced_rate) and "cpu" or "time"
   out.times_whole_process = baseline.workload.driver == "whole"
-  out.budgets, out.judged_reading = budget.resolve(row.budget, judges_latency)
+  budget.resolve(row.budget, out)
   out.precision = judges_latency and row.precision == nil and LATENCY_PRECISION or out.precision
   if row.workload.is_users and row.timeout == nil then
     out.timeout = math.max(out.timeout, out.max_time)
