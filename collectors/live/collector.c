@@ -5,11 +5,11 @@
 #include "base/memory.h"
 
 extern const struct collector threads_collector, counters_collector, gc_collector,
-    recording_collector, native_memory_collector;
+    recording_collector, native_memory_collector, vitals_collector;
 
 static const struct collector *const collectors[] = {
-    &threads_collector,       &gc_collector,       &recording_collector,
-    &native_memory_collector, &counters_collector,
+    &vitals_collector,    &threads_collector,       &gc_collector,
+    &recording_collector, &native_memory_collector, &counters_collector,
 };
 
 struct observation {

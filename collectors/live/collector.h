@@ -8,7 +8,8 @@
 #include "model/round.h"
 
 struct subject {
-    pid_t pid;
+    pid_t pid;            /* of the launched command */
+    const pid_t *jvm_pid; /* of its JVM, once a window opens */
     const struct arm *arm;
     const char *folder, *gc_log;
     const char *recording;        /* NULL unless its profiler writes a file */

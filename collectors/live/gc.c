@@ -1,7 +1,10 @@
 /* The collections inside the window, from the launch's GC log. */
+#include <math.h>
+
 #include "base/document.h"
 #include "base/files.h"
 #include "base/memory.h"
+#include "base/units.h"
 #include "collectors/live/collector.h"
 #include "collectors/readers/gclog/window.h"
 
@@ -12,6 +15,26 @@ static const struct {
     {"gc_pause_seconds", "pause_seconds"},
     {"gc_worst_pause_seconds", "worst_pause_seconds"},
 };
+
+static void add_memory(const json_t *window, const struct subject *subject, struct readings *out)
+{
+    double seconds = (double)(subject->to_epoch_ns - subject->from_epoch_ns) / NS_PER_SECOND;
+    const struct reading rates[] = {
+        {"allocated_bytes_per_operation",
+         document_get_number(window, "allocated_bytes_per_second") * seconds / subject->operations},
+        {"heap_growth_bytes_per_second", document_get_number(window, "growth_bytes_per_second")},
+    };
+    for (size_t i = 0; !subject->whole_process && i < COUNT_OF(rates); i++) {
+        if (isnan(rates[i].value))
+            readings_set_unavailable(
+                out, rates[i].name,
+                "it takes two collections in a window; lengthen that, or shrink the heap");
+        else
+            readings_set(out, rates[i].name, rates[i].value);
+    }
+    if (json_object_get(window, "stall_seconds"))
+        readings_set(out, "gc_stall_seconds", document_get_number(window, "stall_seconds"));
+}
 
 static void finish(void *state, const struct subject *subject, struct launch_record *record)
 {
@@ -29,6 +52,8 @@ static void finish(void *state, const struct subject *subject, struct launch_rec
         else
             readings_set_unavailable(&record->readings, readings[i].reading, err.message);
     }
+    if (window)
+        add_memory(window, subject, &record->readings);
     codec_read_readings(json_object_get(window, "causes"), &record->gc_causes);
     for (size_t i = 0; i < json_array_size(pause_lines); i++)
         words_add(&record->detail.pauses, json_string_value(json_array_get(pause_lines, i)));

@@ -32,7 +32,7 @@ struct census {
 };
 
 struct state {
-    pid_t pid;
+    const pid_t *pid;
     enum thread_role (*role_of)(const char *name, int java_threads_before);
     struct census opened, closed;
 };
@@ -44,7 +44,7 @@ static int compare_ids(const void *left, const void *right)
 
 static struct census take_census(const struct state *state)
 {
-    pid_t pid = state->pid, *ids;
+    pid_t pid = *state->pid, *ids;
     size_t listed = os_list_threads(pid, &ids);
     struct census census = {.threads = memory_new(listed + 1, sizeof *census.threads)};
     int java_threads = 0;
@@ -68,7 +68,7 @@ static struct census take_census(const struct state *state)
 static void *attach(const struct subject *subject)
 {
     struct state *state = memory_new(1, sizeof *state);
-    state->pid = subject->pid;
+    state->pid = subject->jvm_pid;
     state->role_of =
         subject->arm->workload.is_users ? thread_role_in_users_program : thread_role_of;
     return state;

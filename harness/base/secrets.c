@@ -116,6 +116,15 @@ void secrets_learn(const struct words *words)
         learn_word(i ? words->items[i - 1] : NULL, words->items[i]);
 }
 
+void secrets_learn_variables(const struct words *variables)
+{
+    secrets_learn(variables);
+    for (size_t i = 0; i < variables->count; i++) {
+        const char *value = strchr(variables->items[i], '=') + 1;
+        remember(value, strlen(value));
+    }
+}
+
 void secrets_learn_document(const json_t *document)
 {
     const char *key, *before = NULL;

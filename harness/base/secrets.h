@@ -12,6 +12,8 @@
 /* Remembers the secrets in a command line or an environment until tare exits. They are then masked
  * whole, whatever characters they hold, and also where a program prints them without their name. */
 void secrets_learn(const struct words *words);
+/* The same for the value of each NAME=VALUE, whatever its name. */
+void secrets_learn_variables(const struct words *variables);
 /* The same for every list of texts in a document. */
 void secrets_learn_document(const json_t *document);
 

@@ -15,10 +15,11 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/units.h"
+#include "collectors/live/perfdata.h"
 
 #define RETRY_MS 10
 #define SIGNAL_AGAIN_NS (NS_PER_SECOND / 2)
-#define MOST_ANSWER_BYTES 1024
+#define MOST_BYTES_QUOTED 1024
 
 /* Only on macOS does HotSpot keep these files in the user's own temporary folder. */
 static const char *socket_folder(void)
@@ -37,14 +38,15 @@ static int try_to_connect(pid_t pid)
     return -1;
 }
 
-static int ask_to_listen(pid_t pid, int64_t deadline_ns)
+static int ask_to_listen(const struct os_process *process, int64_t deadline_ns)
 {
+    pid_t pid = process->pid;
     char *request = text_format("%s/.attach_pid%d", socket_folder(), pid);
     int request_fd = open(request, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600), fd = -1;
     for (int64_t signal_ns = 0;
          request_fd >= 0 && fd < 0 && os_monotonic_ns() < deadline_ns && !os_interrupted();
          fd = try_to_connect(pid)) {
-        if (os_monotonic_ns() >= signal_ns) {
+        if (os_monotonic_ns() >= signal_ns && os_process_is_there(process)) {
             kill(pid, SIGQUIT);
             signal_ns = os_monotonic_ns() + SIGNAL_AGAIN_NS;
         }
@@ -58,22 +60,21 @@ static int ask_to_listen(pid_t pid, int64_t deadline_ns)
     return fd;
 }
 
-/* False if the answer did not end in time. Only its start is kept. */
-static bool read_answer(int fd, int64_t deadline_ns, char answer[MOST_ANSWER_BYTES])
+/* NULL if it did not end in time. */
+static char *read_answer(int fd, int64_t deadline_ns)
 {
-    size_t kept = 0;
-    while (os_monotonic_ns() < deadline_ns && !os_interrupted()) {
-        char part[MOST_ANSWER_BYTES];
-        if (poll(&(struct pollfd){fd, POLLIN}, 1, 10 * RETRY_MS) <= 0)
-            continue;
-        ssize_t length = read(fd, part, sizeof part);
-        if (length <= 0)
-            return true;
-        kept +=
-            (size_t)snprintf(answer + kept, MOST_ANSWER_BYTES - kept, "%.*s", (int)length, part);
-        kept = kept < MOST_ANSWER_BYTES ? kept : MOST_ANSWER_BYTES - 1;
-    }
-    return false;
+    char *answer, part[1 << 14];
+    size_t size;
+    ssize_t length = 1;
+    FILE *out = open_memstream(&answer, &size);
+    while (length > 0 && os_monotonic_ns() < deadline_ns && !os_interrupted())
+        if (poll(&(struct pollfd){fd, POLLIN}, 1, 10 * RETRY_MS) > 0 &&
+            (length = read(fd, part, sizeof part)) > 0)
+            fwrite(part, 1, (size_t)length, out);
+    fclose(out);
+    if (length > 0)
+        free(answer);
+    return length > 0 ? NULL : answer;
 }
 
 /* The code is 0 after most refusals too. Those that this misses leave no evidence. */
@@ -84,24 +85,44 @@ static bool is_accepted(const char *answer)
            (!agents_code || atoi(strchr(agents_code, ':') + 1) == 0);
 }
 
-bool attach_run(const struct jvm *jvm, const char *command, double timeout_seconds,
-                struct error *err)
+char *attach_ask(const struct jvm *jvm, const char *command, double timeout_seconds,
+                 struct error *err)
 {
     int64_t deadline_ns = os_monotonic_ns() + (int64_t)(timeout_seconds * NS_PER_SECOND);
     int fd = try_to_connect(jvm->process.pid);
-    fd = fd < 0 ? ask_to_listen(jvm->process.pid, deadline_ns) : fd;
-    char *filled = jvm_fill(jvm, command), answer[MOST_ANSWER_BYTES] = "";
-    bool answered = fd >= 0 && dprintf(fd, "1%cjcmd%c%s%c%c%c", 0, 0, filled, 0, 0, 0) > 0 &&
-                    read_answer(fd, deadline_ns, answer);
+    fd = fd < 0 ? ask_to_listen(&jvm->process, deadline_ns) : fd;
+    char *filled = jvm_fill(jvm, command);
+    char *answer = fd >= 0 && dprintf(fd, "1%cjcmd%c%s%c%c%c", 0, 0, filled, 0, 0, 0) > 0
+                       ? read_answer(fd, deadline_ns)
+                       : NULL;
     free(filled);
     if (fd >= 0)
         close(fd);
-    if (!answered)
-        return error_set(err,
-                         "it did not answer a jcmd command within %s; do its flags disable "
-                         "attaching? If it is only slow, raise the timeout",
-                         units_seconds(timeout_seconds).text);
-    return is_accepted(answer) ||
-           error_set(err, "attaching failed, and it answered %.*s with: %s",
-                     (int)strcspn(command, " "), command, answer + strcspn(answer, "\n"));
+    if (!answer)
+        error_set(err,
+                  "it did not answer a jcmd command within %s; do its flags disable "
+                  "attaching? If it is only slow, raise the timeout",
+                  units_seconds(timeout_seconds).text);
+    return answer;
+}
+
+static double stopped_seconds(const struct jvm *jvm)
+{
+    struct perfdata counters = perfdata_of(jvm->process.pid);
+    double seconds = perfdata_seconds(&counters, "sun.rt.safepointTime");
+    perfdata_release(&counters);
+    return seconds;
+}
+
+bool attach_run(struct jvm *jvm, const char *command, double timeout_seconds, struct error *err)
+{
+    double before_seconds = stopped_seconds(jvm);
+    char *answer = attach_ask(jvm, command, timeout_seconds, err);
+    jvm->attach_stall_seconds += stopped_seconds(jvm) - before_seconds;
+    bool ok = answer && (is_accepted(answer) ||
+                         error_set(err, "attaching failed, and it answered %.*s with: %.*s",
+                                   (int)strcspn(command, " "), command, MOST_BYTES_QUOTED,
+                                   answer + strcspn(answer, "\n")));
+    free(answer);
+    return ok;
 }

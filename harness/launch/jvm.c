@@ -34,7 +34,7 @@ void jvm_fill_all(const struct jvm *jvm, const struct words *texts, struct words
         words_take(out, jvm_fill(jvm, texts->items[i]));
 }
 
-static bool save_text(const struct jvm *jvm, const char *name, const char *text, struct error *err)
+bool jvm_save_text(const struct jvm *jvm, const char *name, const char *text, struct error *err)
 {
     char *path = text_format("%s/%s", jvm->folder, name);
     FILE *file = fopen(path, "we");
@@ -50,16 +50,19 @@ bool jvm_prepare(struct jvm *jvm, const struct jvm_order *order, struct error *e
     if (!files_make_folder(jvm->folder, err))
         return false;
     jvm->folder_fd = open(jvm->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    words_extend(&jvm->variables, jdk_option_variables());
+    if (order->private_environment)
+        jvm_fill_all(jvm, order->private_environment, &jvm->variables);
     if (order->environment->count)
         words_add(&jvm->argv, "env");
     jvm_fill_all(jvm, order->environment, &jvm->argv);
     words_add(&jvm->argv, order->java);
     jvm_fill_all(jvm, order->arguments, &jvm->argv);
     char *line = words_quote(&jvm->argv);
-    bool ok = save_text(jvm, "command.txt", line, err);
+    bool ok = jvm_save_text(jvm, "command.txt", line, err);
     free(line);
     for (size_t i = 0; ok && i < order->file_count; i++)
-        ok = save_text(jvm, order->files[i].name, order->files[i].text, err);
+        ok = jvm_save_text(jvm, order->files[i].name, order->files[i].text, err);
     return ok;
 }
 
@@ -68,8 +71,8 @@ bool jvm_create_process(struct jvm *jvm, int shared_fd, struct error *err)
     int output_fd = open(jvm->output_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (output_fd < 0)
         return error_set(err, "cannot write %s: %m", jvm->output_path);
-    bool ok = os_process_create(&jvm->argv, jdk_option_variables(), output_fd, shared_fd,
-                                &jvm->process, err);
+    bool ok =
+        os_process_create(&jvm->argv, &jvm->variables, output_fd, shared_fd, &jvm->process, err);
     close(output_fd);
     return ok;
 }
@@ -78,6 +81,7 @@ void jvm_release(struct jvm *jvm)
 {
     leftovers_reap(&jvm->process);
     words_release(&jvm->argv);
+    words_release(&jvm->variables);
     if (jvm->folder_fd >= 0)
         close(jvm->folder_fd);
     free(jvm->folder);

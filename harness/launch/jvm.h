@@ -10,6 +10,8 @@ struct jvm {
     int folder_fd;
     int port; /* 0 if it needs none */
     struct words argv;
+    struct words variables;      /* changes to its environment that no report may show */
+    double attach_stall_seconds; /* in safepoints, while attach_run waited for it */
     struct os_process process;
 };
 
@@ -19,6 +21,7 @@ struct jvm_order {
     const struct words *arguments;   /* all that follows java */
     const struct named_text *files;  /* for its folder */
     size_t file_count;
+    const struct words *private_environment; /* may be NULL */
 };
 
 /* Names its files, and takes the folder's path. */
@@ -30,6 +33,7 @@ bool jvm_create_process(struct jvm *jvm, int shared_fd, struct error *err);
 /* Ends it if it still runs. */
 void jvm_release(struct jvm *jvm);
 
+bool jvm_save_text(const struct jvm *jvm, const char *name, const char *text, struct error *err);
 /* A copy with its folder and port in place of their placeholders. */
 char *jvm_fill(const struct jvm *jvm, const char *text);
 void jvm_fill_all(const struct jvm *jvm, const struct words *texts, struct words *out);

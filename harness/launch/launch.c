@@ -11,8 +11,10 @@
 #include "launch/drivers/driver.h"
 #include "launch/leftovers.h"
 #include "launch/moving.h"
+#include "launch/probes.h"
 #include "launch/progress_page.h"
 #include "launch/seats.h"
+#include "launch/wrapper.h"
 #include "os/ports.h"
 #include "plan/arm_flags.h"
 #include "plan/flags.h"
@@ -77,6 +79,7 @@ void launch_destroy(struct launch *launch)
     progress_page_destroy(launch->page);
     evidence_release(&launch->evidence);
     thread_list_destroy(launch->threads);
+    readings_release(&launch->probed);
     free(launch->gc_log);
     free(launch);
 }
@@ -99,12 +102,16 @@ struct launch_status launch_status(const struct launch *launch)
 static bool prepare_folder(struct launch *launch, struct error *err)
 {
     const struct arm *arm = launch->order.arm;
+    if (launch->driver->needs_port && !(launch->jvm.port = ports_find_free(err)))
+        return false;
+    if (wrapper_is_used(launch))
+        return wrapper_prepare(launch, err);
     struct words arguments = arm_arguments(arm, launch->order.task == TASK_EMPTY);
     bool ok =
-        (!launch->driver->needs_port || (launch->jvm.port = ports_find_free(err))) &&
         jvm_prepare(&launch->jvm,
                     &(struct jvm_order){arm->jdk->java, &arm->profiler.environment, &arguments,
-                                        arm->profiler.files, arm->profiler.file_count},
+                                        arm->profiler.files, arm->profiler.file_count,
+                                        arm->workload.is_wrapped ? NULL : &arm->environment},
                     err);
     words_release(&arguments);
     return ok;
@@ -149,9 +156,10 @@ bool launch_follow(struct launch *launch, bool must_live, struct error *err)
     if (!files_check_output(launch->jvm.output_path, err))
         return launch_blame(launch, err);
     if (!must_live)
-        return true;
+        return wrapper_follow(launch, err);
     if (!launch->jvm.process.exited_ns)
-        return launch->driver->poll(launch, err) || launch_blame(launch, err);
+        return (launch->driver->poll(launch, err) && wrapper_follow(launch, err)) ||
+               launch_blame(launch, err);
     if (!launch_check_exit(launch, err))
         return false;
     launch->exited_early = true;
@@ -206,6 +214,7 @@ void launch_close_timing(struct launch *launch)
 
 void launch_stop(struct launch *launch)
 {
+    probes_run(launch);
     launch->stopped_ns = os_monotonic_ns();
     if (launch->page)
         os_process_close_input(&launch->jvm.process);
@@ -217,6 +226,9 @@ bool launch_check_exit(struct launch *launch, struct error *err)
 {
     leftovers_reap(&launch->jvm.process);
     int status = launch->jvm.process.status;
+    /* A script has its own ways to end with its JVM, whose account shows that it was not killed. */
+    if (launch->stopped_ns && launch->jvm.process.pid != launch->jvm.process.root)
+        return true;
     if (launch->stopped_ns && !launch->page && WIFEXITED(status) &&
         WEXITSTATUS(status) == EXIT_AFTER_SIGTERM)
         return true;

@@ -1,17 +1,22 @@
 /* What a launch that has exited leaves for the result. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/units.h"
 #include "collectors/live/profiles.h"
 #include "launch/drivers/driver.h"
 #include "launch/jvm_account.h"
+#include "launch/probes.h"
 #include "launch/seats.h"
+#include "launch/wrapper.h"
+#include "plan/flags.h"
 
 struct subject launch_subject(const struct launch *launch, struct mark opened, struct mark closed)
 {
     return (struct subject){
-        .pid = launch->jvm.process.pid,
+        .pid = launch->jvm.process.root,
+        .jvm_pid = &launch->jvm.process.pid,
         .arm = launch->order.arm,
         .folder = launch->jvm.folder,
         .gc_log = launch->gc_log,
@@ -32,10 +37,21 @@ static bool check_account(const struct launch *launch, struct launch_record *rec
                           struct error *err)
 {
     const struct arm *arm = launch->order.arm;
-    struct jvm_account account = jvm_account_take(launch->jvm.folder);
+    struct jvm_account account;
+    bool ok = true;
+    if (wrapper_is_used(launch)) {
+        ok = wrapper_take_account(launch, record, &account, err);
+    } else {
+        char *path = text_format("%s/" JVM_ACCOUNT_NAME, launch->jvm.folder);
+        account = jvm_account_take(path);
+        free(path);
+    }
     record->gc = text_copy(account.gc);
     record->heap_bytes = account.heap_bytes > 0 ? account.heap_bytes : NAN;
-    return jvm_account_check(&account, arm->gc, arm->heap_is_given ? arm->heap_bytes : 0, err);
+    ok = ok && jvm_account_check(&account, arm->gc_is_guessed ? NULL : arm->gc,
+                                 arm->heap_is_given ? arm->heap_bytes : 0, err);
+    jvm_account_release(&account);
+    return ok;
 }
 
 static void add_life_readings(const struct launch *launch, struct launch_record *record)
@@ -72,5 +88,6 @@ bool launch_record(struct launch *launch, struct mark opened, struct mark closed
     mark_add_readings(opened, closed, subject.arm->cores, &record->readings);
     add_life_readings(launch, record);
     observation_finish(launch->observation, &subject, record);
+    probes_add_readings(launch, &record->readings);
     return profiles_examine(&subject, record, err) || launch_blame(launch, err);
 }

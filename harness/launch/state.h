@@ -23,6 +23,8 @@ struct launch {
     int64_t ready_ns, stopped_ns; /* the second is when it was told to exit */
     int64_t opened_epoch_ns;
     bool exited_early, failed;
+    int64_t jvm_seen_ns; /* below a command that is not java; 0 until `jvm.process.pid` is final */
+    struct readings probed;
 };
 
 /* As the collectors see it. */

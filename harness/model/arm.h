@@ -11,7 +11,8 @@ struct workload {
     char *name;
     char *driver;                  /* the kind of program; launch/drivers/drivers.c lists them */
     json_t *parameters;            /* as the user wrote them */
-    struct words command;          /* from "java" on; empty for a workload under tare.Main */
+    struct words command;          /* empty for a workload under tare.Main */
+    bool is_wrapped;               /* the command is not java itself, but starts it */
     char *iterations;              /* the pattern of the times that the command prints, or NULL */
     double iteration_unit_seconds; /* 0 if they are printed with it */
     /* A server's load: a command of the user's, or under tare.Main the arguments of java. */
@@ -37,13 +38,15 @@ struct arm {
     char *name;
     struct workload workload;
     struct profiler profiler;
-    char *wanted_jdk;   /* NULL for the default */
-    char *gc;           /* NULL for the JDK's default, until resolved */
-    double heap_bytes;  /* 0 leaves it to the JVM */
-    bool heap_is_given; /* and not the workload's default */
-    struct words flags; /* before the profiler's */
-    char *allocator;    /* NULL unless one was asked for */
-    char *placement;    /* a policy's name */
-    int cores;          /* 0 for the workload's own, until resolved */
-    struct jdk *jdk;    /* set when it is resolved, and borrowed from the plan */
+    char *wanted_jdk;         /* NULL for the default */
+    char *gc;                 /* NULL for the JDK's default, until resolved */
+    bool gc_is_guessed;       /* a command that is not java may choose another */
+    double heap_bytes;        /* 0 leaves it to the JVM */
+    bool heap_is_given;       /* and not the workload's default */
+    struct words flags;       /* before the profiler's */
+    struct words environment; /* NAME=VALUE, whose values are secrets */
+    char *allocator;          /* NULL unless one was asked for */
+    char *placement;          /* a policy's name */
+    int cores;                /* 0 for the workload's own, until resolved */
+    struct jdk *jdk;          /* set when it is resolved, and borrowed from the plan */
 };

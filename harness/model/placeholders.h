@@ -7,6 +7,8 @@
 #define PLAIN_FOLDER_PLACEHOLDER "{plain_dir}"
 /* A free port on loopback, for a launch that serves a load. */
 #define PORT_PLACEHOLDER "{port}"
+/* Where the JVM's flags go, in a command that is not java itself or in its variables. */
+#define FLAGS_PLACEHOLDER "{flags}"
 
 /* The caller frees both. In the second, the folder stands for both of its placeholders. */
 char *placeholders_fill(const char *text, const char *placeholder, const char *value);

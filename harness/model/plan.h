@@ -64,6 +64,7 @@ struct comparison_plan {
     double max_seconds, timeout_seconds;
     double warmup_seconds, window_seconds; /* NaN to let tare choose */
     struct words counters;
+    struct words probes; /* of launch/probes.h */
     enum schedule_kind schedule;
     int lanes; /* pairs side by side */
     char *schedule_reason;

@@ -19,7 +19,9 @@ struct launch_detail {
 /* A number is NaN where it does not apply. */
 struct launch_record {
     char *folder, *recording, *snapshot;
-    char *gc; /* by the JVM's own account, as is the next */
+    char *program;               /* of the JVM that was measured, if a command started it */
+    struct words other_programs; /* of the others that got its flags */
+    char *gc;                    /* by the JVM's own account, as is the next */
     double heap_bytes;
     double window_seconds, window_start_epoch_seconds, operations; /* of all its windows */
     struct sample *samples;

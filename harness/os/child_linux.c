@@ -33,7 +33,7 @@ void os_child_close_from(int lowest_fd)
 bool os_child_watch(struct os_process *process)
 {
     close(process->exit_fd);
-    process->exit_fd = (int)syscall(SYS_pidfd_open, process->pid, 0);
+    process->exit_fd = (int)syscall(SYS_pidfd_open, process->root, 0);
     return process->exit_fd >= 0;
 }
 

@@ -55,7 +55,8 @@ char *os_plain_path(int fd, const char *path);
 int64_t os_cpu_idle_ns(unsigned cpu);
 
 struct os_process {
-    pid_t pid;
+    pid_t root; /* the child itself, whose exit, status and tree are meant below */
+    pid_t pid;  /* the same, unless its owner has turned to a descendant */
     int64_t started_ns;
     int64_t exited_ns;     /* 0 until os_wait sees it end */
     int status;            /* as from wait, once reaped */
@@ -65,14 +66,16 @@ struct os_process {
 };
 
 /* Forks a child that waits just before exec, so that it can be pinned and counted from its first
- * instruction. Neither it nor its descendants outlive this process. `shared_fd` may be -1, and the
- * variables in `unset` are left out of its environment. Call from the main thread. */
-bool os_process_create(const struct words *argv, const struct words *unset, int output_fd,
+ * instruction. Neither it nor its descendants outlive this process. `shared_fd` may be -1. Each
+ * of `variables` is NAME=VALUE to set, or NAME to leave out. Call from the main thread. */
+bool os_process_create(const struct words *argv, const struct words *variables, int output_fd,
                        int shared_fd, struct os_process *out, struct error *err);
 void os_process_start(struct os_process *process);
 void os_process_send_byte(struct os_process *process);
 /* Asks it to exit, as Ctrl-C would a JVM: its shutdown hooks run. */
 void os_process_terminate(struct os_process *process);
+/* Whether `pid` is still in its tree, and so is not the number of a stranger. */
+bool os_process_is_there(const struct os_process *process);
 /* From its creation until it is reaped. */
 bool os_process_exists(const struct os_process *process);
 void os_process_close_input(struct os_process *process);

@@ -35,7 +35,7 @@ struct pipes {
 };
 
 struct child {
-    const struct words *argv, *unset;
+    const struct words *argv, *variables;
     int output_fd, shared_fd;
 };
 
@@ -95,8 +95,10 @@ static _Noreturn void be_child(const struct child *child, const struct pipes *pi
         fcntl(SHARED_FD, F_SETFD, 0);
     }
     os_child_close_from(child->shared_fd >= 0 ? SHARED_FD + 1 : SHARED_FD);
-    for (size_t i = 0; i < child->unset->count; i++)
-        unsetenv(child->unset->items[i]);
+    for (size_t i = 0; i < child->variables->count; i++) {
+        char *variable = child->variables->items[i];
+        (void)(strchr(variable, '=') ? putenv(variable) : unsetenv(variable));
+    }
     let_java_read(child->argv);
     execvp(child->argv->items[0], child->argv->items);
     dprintf(STDERR_FILENO, "cannot run %s: %s\n", child->argv->items[0], strerror(errno));
@@ -180,7 +182,7 @@ static _Noreturn void be_guardian(const struct child *child, const struct pipes 
     _exit(write(REPORT_FD, &ending, sizeof ending) < 0);
 }
 
-bool os_process_create(const struct words *argv, const struct words *unset, int output_fd,
+bool os_process_create(const struct words *argv, const struct words *variables, int output_fd,
                        int shared_fd, struct os_process *out, struct error *err)
 {
     struct pipes pipes = {{-1, -1}, {-1, -1}, {-1, -1}, {-1, -1}, {-1, -1}};
@@ -189,7 +191,7 @@ bool os_process_create(const struct words *argv, const struct words *unset, int 
     bool ok = pipe(pipes.lifeline) == 0 && pipe(pipes.report) == 0 && pipe(pipes.alive) == 0 &&
               pipe(pipes.gate) == 0 && pipe(pipes.input) == 0 && (out->guardian = fork()) >= 0;
     if (ok && out->guardian == 0)
-        be_guardian(&(struct child){argv, unset, output_fd, shared_fd}, &pipes);
+        be_guardian(&(struct child){argv, variables, output_fd, shared_fd}, &pipes);
 
     close_once(&pipes.lifeline[READ_END]);
     close_once(&pipes.report[WRITE_END]);
@@ -201,8 +203,10 @@ bool os_process_create(const struct words *argv, const struct words *unset, int 
     out->exit_fd = pipes.alive[READ_END];
     out->gate_fd = pipes.gate[WRITE_END];
     out->input_fd = pipes.input[WRITE_END];
-    if (ok && read(out->report_fd, &out->pid, sizeof out->pid) > 0 && os_child_watch(out))
+    if (ok && read(out->report_fd, &out->root, sizeof out->root) > 0 && os_child_watch(out)) {
+        out->pid = out->root;
         return true;
+    }
     error_set(err, "cannot start %s: %m", argv->items[0]);
     os_process_reap(out);
     return false;
@@ -224,9 +228,21 @@ bool os_process_exists(const struct os_process *process)
     return process->guardian != 0;
 }
 
+bool os_process_is_there(const struct os_process *process)
+{
+    pid_t *pids = NULL;
+    bool found = os_process_exists(process) && process->pid == process->root;
+    size_t count =
+        os_process_exists(process) && !found ? os_descendants(process->guardian, &pids) : 0;
+    for (size_t i = 0; i < count; i++)
+        found |= pids[i] == process->pid;
+    free(pids);
+    return found;
+}
+
 void os_process_terminate(struct os_process *process)
 {
-    if (os_process_exists(process))
+    if (os_process_is_there(process))
         kill(process->pid, SIGTERM);
 }
 

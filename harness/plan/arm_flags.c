@@ -20,7 +20,8 @@ static struct words options_of(const struct arm *arm)
     struct words asked = {0}, all = {0};
     add_asked_flags(arm, &asked);
     options_expand(&asked, &all);
-    options_of_command(&arm->workload.command, &all);
+    if (!arm->workload.is_wrapped)
+        options_of_command(&arm->workload.command, &all);
     words_release(&asked);
     return all;
 }
@@ -31,6 +32,7 @@ static bool settle_gc(struct arm *arm, const struct words *options, struct error
     if (selected && arm->gc && strcmp(selected, arm->gc) != 0)
         return error_input(err, "the GC is given as %s, but a JVM flag selects %s; keep one",
                            arm->gc, selected);
+    arm->gc_is_guessed = arm->workload.is_wrapped && !arm->gc && !selected;
     if (!arm->gc)
         arm->gc = text_copy(selected ? selected : flags_default_gc(arm->jdk));
     return true;
@@ -43,7 +45,8 @@ bool arm_settle_flags(struct arm *arm, struct error *err)
     struct words asked = {0}, later = {0}, all = options_of(arm);
     options_expand(&arm->flags, &asked);
     options_expand(&arm->profiler.flags, &asked);
-    options_of_command(&workload->command, &later);
+    if (!workload->is_wrapped)
+        options_of_command(&workload->command, &later);
     if (!workload->command.count)
         words_take(&later, text_format("--class-path=%s", workload->class_path));
     bool ok = settle_gc(arm, &all, err) &&
@@ -60,9 +63,9 @@ void arm_flags(const struct arm *arm, struct words *added, struct words *asked)
 {
     add_asked_flags(arm, asked);
     struct words all = options_of(arm);
-    flags_add(
-        &(struct jvm_settings){arm->jdk, arm->gc, arm->heap_bytes, arm->cores, arm->heap_is_given},
-        &all, added);
+    flags_add(&(struct jvm_settings){arm->jdk, arm->gc_is_guessed ? NULL : arm->gc, arm->heap_bytes,
+                                     arm->cores, arm->heap_is_given},
+              &all, added);
     words_release(&all);
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/secrets.h"
 #include "model/codec.h"
 #include "plan/arm_flags.h"
 #include "plan/choose_schedule.h"
@@ -103,6 +104,7 @@ static bool resolve_arm(struct comparison_plan *plan, struct arm *arm, struct jd
     if (policy_of(arm).profiler != PROFILER_SHARED && plan->times_whole_process)
         return error_input(err, "a profiler's threads can be moved only before a window, and a "
                                 "command is timed from its start; change the placement");
+    secrets_learn_variables(&arm->environment);
     arm->jdk = jdks_find(jdks, arm->wanted_jdk, err);
     if (!arm->jdk || !jdk_check_hotspot(arm->jdk, err) || !arm_settle_flags(arm, err))
         return false;

@@ -15,6 +15,7 @@
 #include "run/accuracy.h"
 #include "run/curves.h"
 #include "run/describe_budgets.h"
+#include "run/describe_jvms.h"
 #include "run/describe_readings.h"
 
 static const char *const verdict_names[] = {
@@ -189,6 +190,7 @@ json_t *describe_outcome(const struct outcome *outcome, const struct comparison_
     add_setting(entry, plan);
     add_found_rate(entry, rounds);
     add_answer(entry, outcome, plan);
+    describe_jvms(entry, rounds, plan);
     if (!plan->times_whole_process)
         add_steady_figures(entry, rounds, plan);
     else

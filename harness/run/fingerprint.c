@@ -39,7 +39,8 @@ static void add_arm(uint64_t *hash, const struct arm *arm, const char *shipped)
         add_text(hash, texts[i]);
     const struct words *lists[] = {&arm->workload.arguments, &arm->flags,
                                    &arm->workload.load,      &arm->workload.ready,
-                                   &arm->profiler.flags,     &arm->profiler.environment};
+                                   &arm->profiler.flags,     &arm->profiler.environment,
+                                   &arm->environment};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         add_words(hash, lists[i], shipped);
     free(numbers);

@@ -200,6 +200,7 @@ static void add_arm(struct inputs *inputs, const struct arm *arm)
         has_class_path |= add_command(inputs, lists[i]);
     add_command(inputs, &arm->profiler.flags);
     add_words(inputs, &arm->profiler.environment);
+    add_words(inputs, &arm->environment);
     for (size_t i = 0; i < arm->profiler.attach.count; i++) {
         struct words command = {0};
         words_split(arm->profiler.attach.items[i], &command, &(struct error){0});
@@ -207,7 +208,7 @@ static void add_arm(struct inputs *inputs, const struct arm *arm)
         words_release(&command);
     }
     add_class_path(inputs, workload->class_path);
-    if (workload->command.count && !has_class_path)
+    if (workload->command.count && !workload->is_wrapped && !has_class_path)
         add_default_class_path(inputs);
 }
 

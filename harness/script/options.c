@@ -68,6 +68,8 @@ const struct option_spec request_options[] = {
     LIST("gc", "NAME", SHARED | AN_AXIS, "serial, parallel, cms, g1, z or shenandoah", NOTHING_MORE),
     TEXT("heap", "SIZE", SHARED | AN_AXIS, "a fixed heap for every launch (the workload's own)"),
     TEXT("jvm-flags", "'FLAGS'", SHARED | AN_AXIS, "JVM flags for every launch"),
+    LIST("env", "NAME=VALUE", SHARED, "a variable for every launch; {flags} in it stands for the JVM's flags",
+         .in_lua = "It may be a table, as in `{ TZ = \"UTC\" }`."),
     LIST("allocator", "NAME[:OPTIONS]", SHARED | AN_AXIS, "the native allocator: system or jemalloc",
          .in_lua = "See [jemalloc](machines.md#jemalloc)."),
     LIST("placement", "POLICY", SHARED | AN_AXIS, "which cores and memory (auto)",
@@ -80,6 +82,8 @@ const struct option_spec request_options[] = {
          .unit = "count", .least = "1", .most = "1024"),
     LIST("counter", "NAME", SHARED, "a PAPI or perf event to count (instructions and cycles)",
          .key = "counters"),
+    LIST("probe", "memory|native", SHARED, "readings to ask of each JVM after its window (memory, for a server)",
+         .key = "probes", .in_lua = "See [readings](budgets.md#memory)."),
 
     TEXT("warmup", "TIME", LIMIT | OF_CALIBRATE, "warm up for this long, and not until settled",
          .unit = "time", .most = "24h"),

@@ -173,6 +173,7 @@ function comparisonParts(comparison, styles) {
       ],
       ["Evidence", evidence?.note ? `${evidence.samples ?? ""} ${evidence.note}` : "unavailable"],
       ["JDK", comparison.jdk_version],
+      ["JVM measured", comparison.measured_jvm],
       [
         "Flags",
         Object.values(comparison.flags?.profiled ?? {})

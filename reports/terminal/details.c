@@ -233,6 +233,7 @@ void details_print_caveats(const json_t *comparison, const char *indent, FILE *o
     }
     if (details_has_bill(comparison))
         print_bill(comparison, indent, out);
+    print_lines(indent, "the JVM measured: ", document_get_text(comparison, "measured_jvm"), out);
     print_fixed_cost(comparison, indent, out);
     workload_print_findings(comparison, indent, out);
     sampling_print_findings(comparison, indent, out);

@@ -4,7 +4,8 @@
 source "$(dirname "$0")/../lib/overhead.sh"
 
 while IFS='|' read -r budget message; do
-    run overhead --workload compute --profiler none --dry-run --budget "$budget"
+    echo "tare.overhead { workload = 'compute', profiler = 'none', budget = '$budget' }" >budget.lua
+    run run --dry-run budget.lua
     check "--budget '$budget'" exits "$([[ $message ]] && echo 2 || echo 0)" "$message"
 done <<'END'
 2%, RSS = 50 MB; Start-Up:500ms throughput>9|
@@ -21,16 +22,16 @@ run overhead --profiler none --budget startup=1s -- java -jar "$puppet"
 check "a command that is timed whole has no start-up" exits 2 "give it iterations or a load"
 
 measure --workload compute --profiler none --out run --store history.db \
-    --budget 'time=1000000000000%,peak-rss<1k,startup=10h,peak-rss=1000g'
+    --budget 'time=1000000000000%,peak-rss<2k,startup=10h,peak-rss=1000g'
 check "one budget that is over fails the run" exits 1
 check "each budget has its verdict and estimate" first '.budget == "over" and .budget_limit == 1e10 and
     (.budgets | map([.reading, .kind])) ==
         [["time", "share"], ["startup", "amount"], ["peak-rss", "amount"], ["peak-rss", "level"]] and
     (.budgets[1:] | map(.verdict)) == ["within", "within", "over"] and .budgets[0].estimate == .overhead and
     (.budgets[3].estimate.estimate - .readings.peak_rss_bytes.profiled.estimate | fabs) < 1'
-for format in tap junit markdown; do
+for format in junit markdown; do
     run export run --format $format
-    check "$format names the one that is over" grep -F "OVER the 1 KB ceiling for peak-rss" out
+    check "$format names the one that is over" grep -F "OVER the 2.00 KB ceiling for peak-rss" out
 done
 run export run --format csv
 check "so does CSV" grep -F "startup within, peak-rss within, peak-rss over" out

@@ -37,7 +37,7 @@ refuses 'cannot read the JFR settings' overhead --profiler jfr:absent.jfc
 refuses 'did you mean "shenandoah"' overhead --gc shenandoa
 refuses 'can be used here' overhead --cores 4096
 refuses 'keep one' overhead --gc g1 --jvm-flags -XX:+UseSerialGC
-refuses 'must be java' overhead -- python app.py
+refuses 'must start a JVM' overhead -- java
 refuses 'does not go with' overhead --workload h2 -- java -version
 refuses 'there is no file' run absent.lua
 touch file

@@ -1,5 +1,7 @@
 #include "collectors/readers/gclog/window.h"
 
+#include <string.h>
+
 #include "base/units.h"
 #include "collectors/readers/gclog/reader.h"
 
@@ -10,6 +12,10 @@ struct window {
     struct pauses *pauses;
     bool undated;
     json_t *pause_lines;
+    double stall_ns, allocated_bytes, allocation_ns;
+    struct {
+        double count, seconds, bytes, squares, products;
+    } left; /* for the least-squares slope of what collections left in the heap */
 };
 
 static bool holds(const struct window *window, struct gc_time time)
@@ -17,10 +23,52 @@ static bool holds(const struct window *window, struct gc_time time)
     return time.epoch_ns >= window->from_epoch_ns && time.epoch_ns < window->to_epoch_ns;
 }
 
+static void take_sign(void *context, const struct gc_sign *sign)
+{
+    struct window *window = context;
+    if (!holds(window, sign->end))
+        return;
+    if (sign->kind == GC_STALL)
+        window->stall_ns += (double)sign->duration_ns;
+    if (sign->kind == GC_ALLOCATION && holds(window, gc_time_plus(sign->end, -sign->duration_ns))) {
+        window->allocated_bytes += sign->amount;
+        window->allocation_ns += (double)sign->duration_ns;
+    }
+}
+
+static void note_heap(struct window *window, const struct gclog_collection *collection)
+{
+    if (collection->heap_after_bytes == GC_UNKNOWN || !holds(window, collection->start))
+        return;
+    double seconds = (double)(collection->start.epoch_ns - window->from_epoch_ns) / NS_PER_SECOND;
+    window->left.count++;
+    window->left.seconds += seconds;
+    window->left.bytes += (double)collection->heap_after_bytes;
+    window->left.squares += seconds * seconds;
+    window->left.products += seconds * (double)collection->heap_after_bytes;
+}
+
+static void put_memory(const struct window *window, const struct gclog_facts *facts, json_t *object)
+{
+    double count = window->left.count, seconds = window->left.seconds;
+    if (facts->jvm.gc && strcmp(facts->jvm.gc, "z") == 0)
+        json_object_set_new(object, "stall_seconds", json_real(window->stall_ns / NS_PER_SECOND));
+    if (window->allocation_ns > 0)
+        json_object_set_new(
+            object, "allocated_bytes_per_second",
+            json_real(window->allocated_bytes / window->allocation_ns * NS_PER_SECOND));
+    if (count > 1)
+        json_object_set_new(
+            object, "growth_bytes_per_second",
+            json_real((count * window->left.products - seconds * window->left.bytes) /
+                      (count * window->left.squares - seconds * seconds)));
+}
+
 static void take_collection(void *context, const struct gclog_collection *collection)
 {
     struct window *window = context;
     window->undated |= collection->start.epoch_ns == GC_UNKNOWN;
+    note_heap(window, collection);
     if (holds(window, collection->start))
         pauses_add_collection(window->pauses, collection->cause);
     for (size_t i = 0; i < collection->pause_count; i++) {
@@ -46,7 +94,8 @@ static bool read_window(struct input *input, struct window *window, struct gclog
     const unsigned char *head;
     size_t size;
     if (!input_next(input, &found, err) || !input_peek(input, &head, &size, err) ||
-        !gclog_read(input, (struct gclog_listener){take_collection, NULL, window}, facts, err))
+        !gclog_read(input, (struct gclog_listener){take_collection, NULL, window, take_sign}, facts,
+                    err))
         return false;
     const char *name = input_name(input);
     /* JDK 8 leaves its log empty until the first collection or a clean exit. */
@@ -73,6 +122,7 @@ json_t *gclog_window(const char *path, int64_t from_epoch_ns, int64_t to_epoch_n
     if (read_window(input, &window, &facts, err)) {
         object = json_object();
         pauses_put_totals(window.pauses, object);
+        put_memory(&window, &facts, object);
         if (facts.lines_not_understood)
             json_object_set_new(object, "lines_not_understood",
                                 json_integer(facts.lines_not_understood));

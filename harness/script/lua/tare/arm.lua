@@ -1,6 +1,7 @@
 -- From the settings of one launch, as users write them, to an arm as harness/model/plan.c reads it.
 local allocator = require "tare.allocator"
 local check = require "tare.check"
+local command = require "tare.own.command"
 local native = require "tare.native"
 local profiler = require "tare.profiler"
 local workload = require "tare.workload"
@@ -22,6 +23,7 @@ local CORES = { unit = "count", least = "1", most = "4096" }
 ---@field placement any
 ---@field allocator any
 ---@field jvm_flags any
+---@field env any
 ---@field profiler any
 ---@field flags string[] that go with the profiler
 ---@field evidence any
@@ -36,6 +38,7 @@ local CORES = { unit = "count", least = "1", most = "4096" }
 ---@field heap_is_given boolean
 ---@field cores integer?
 ---@field flags string[]
+---@field env string[]
 ---@field placement string
 ---@field allocator string?
 ---@field unavailable string? why it cannot run here
@@ -52,7 +55,7 @@ end
 ---@param settings tare.ArmSettings
 ---@return string?
 local function jdk_of(settings)
-  local own = settings.workload.command and settings.workload.command[1]
+  local own = settings.workload.command and settings.workload.command[1]:match("^.*%f[^/\0]java$")
   if settings.jdk ~= nil and own and own ~= "java" then
     check.fail("jdk", 'the command names its own JDK; start it with plain "java", or drop jdk')
   end
@@ -87,6 +90,7 @@ function arm.resolve(settings, folder)
     heap_is_given = settings.heap ~= nil,
     cores = settings.cores ~= nil and check.quantity("cores", settings.cores, CORES) or nil,
     flags = check.flags("jvm_flags", settings.jvm_flags),
+    env = command.variables(settings.env),
     placement = policy or check.fail("placement", "%s", why_not),
     profiler = profiler.resolve(settings.profiler, settings.flags, settings.evidence,
       { folder = folder, jdk = jdk, has_own_command = settings.workload.is_timed_whole }),

@@ -7,6 +7,7 @@ local http = require "tare.own.http"
 local matrix = require "tare.matrix"
 local native = require "tare.native"
 local options = require "tare.options"
+local probes = require "tare.probes"
 local profiler = require "tare.profiler"
 local workload = require "tare.workload"
 
@@ -266,7 +267,9 @@ function request.expand(written, overrides, folder)
   end
   local comparisons = {}
   for i, row in ipairs(matrix.combine(axes)) do
+    row.env = fields.env
     comparisons[i] = resolve(row, folder)
+    probes.resolve(fields.probes, comparisons[i])
     comparisons[i].counters = counters
     comparisons[i].ranking = fields.rank and check.text("name", fields.name or "Ranking") or nil
     add_name(comparisons[i], row, axes, fields.name)

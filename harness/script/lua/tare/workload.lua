@@ -27,6 +27,7 @@ workload.ORIGIN_KEYS = { "class_path", "maven", "benchmark" }
 ---@field given string[] "key=value" for each that was set
 ---@field varied string[] those of them that came from a list
 ---@field command string[]?
+---@field is_wrapped boolean? the command is not java, or says where the flags go
 ---@field is_users boolean?
 ---@field is_timed_whole boolean?
 ---@field iterations string? the next five are as in harness/measure/plan.h

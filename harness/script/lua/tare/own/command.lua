@@ -1,4 +1,4 @@
--- A user's own java command: timed whole, by the iterations that it prints, or under its load.
+-- A user's own command: timed whole, by the iterations that it prints, or under its load.
 local check = require "tare.check"
 local http = require "tare.own.http"
 local native = require "tare.native"
@@ -78,15 +78,32 @@ local function add_load(out, fields)
   end
 end
 
+---@param value any NAME=VALUE, a list of those, or a table by name
+---@return string[]
+function command.variables(value)
+  if value == nil or type(value) == "table" and #value == 0 then
+    return check.environment(value)
+  end
+  local words = check.words("env", type(value) == "table" and value or { value })
+  for i, word in ipairs(words) do
+    if not word:find("^[%a_][%w_.]*=") then
+      check.fail("env", "variable %d of env is not of the form NAME=VALUE", i)
+    end
+  end
+  return words
+end
+
 ---@param value any
 ---@param fields table<string, any>
 ---@return tare.Workload
 function command.define(value, fields)
   local words = check.words("command", value)
-  if not (words[1] or ""):find("%f[^/\0]java$") or #words < 2 then
-    check.fail("command", "a command must be java and its arguments, so that tare can add flags "
-      .. "to it: java -jar app.jar")
+  local is_java = (words[1] or ""):find("%f[^/\0]java$")
+  if #words < (is_java and 2 or 1) then
+    check.fail("command", "a command must start a JVM, as java -jar app.jar or a start script does")
   end
+  local places_flags = table.concat(command.variables(fields.env), " "):find("{flags}", 1, true)
+    or table.concat(words, " "):find("{flags}", 1, true)
   for key, needed in pairs { iteration_unit = "iterations", ready = "load", requests = "load" } do
     local is_met = fields[needed] ~= nil or key == "ready" and http.is_asked(fields)
     if fields[key] ~= nil and not is_met then
@@ -95,7 +112,8 @@ function command.define(value, fields)
   end
   ---@type tare.Workload
   local out = {
-    name = "java " .. table.concat(words, " ", 2), command = words, operation = "run",
+    name = is_java and "java " .. table.concat(words, " ", 2) or table.concat(words, " "),
+    command = words, is_wrapped = not is_java or places_flags ~= nil, operation = "run",
     class_path = native.shipped("workloads.jar"), is_users = true,
     parameters = {}, arguments = {}, given = {}, varied = {},
     shortest_warmup = 2, longest_warmup = 120, window = 2,
