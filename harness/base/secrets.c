@@ -28,6 +28,7 @@ enum rule {
     TAKES_NEXT, /* a word whose successor is a secret */
     TAKES_USER, /* or is USER:SECRET */
     TAKES_HEADER,
+    TAKES_VARIABLE,
     SECRET_KEY, /* of a JSON object, or a file's name */
     RULE_COUNT
 };
@@ -38,6 +39,7 @@ static const char *const rules[RULE_COUNT] = {
                 "|(?:" ANY_NAME "=|" NAME "(?:[\"']: *|: +| = )|" OPTION " +(?!-))[\"']?" NO_SWITCH
                 "(" QUOTED "|[^\\s,;&'\"]+)"
                 "|--header[ =]['\"]?[\\w.-]{1,200}: *([^'\"\\n]+)"
+                "|--env[ =]['\"]?[\\w.]{1,200}=([^\\s'\"]+)"
                 "|\\bbearer +([\\w.~+/=-]{8,})"
                 "|://(?:[^/\\s:@]{0,200}:)?([^/\\s'\"]{1,200})@"
                 "|:oracle:\\w+:\\w+/([^\\s@]{1,200})@"
@@ -46,6 +48,7 @@ static const char *const rules[RULE_COUNT] = {
     [TAKES_NEXT] = "(?i)\\A(" OPTION ")\\z",
     [TAKES_USER] = "\\A(" USER_OPTION ")\\z",
     [TAKES_HEADER] = "\\A(--header)\\z",
+    [TAKES_VARIABLE] = "\\A(--env)\\z",
     [SECRET_KEY] = "(?i)(" NAME ")(?:\\.txt)?\\z",
 };
 
@@ -77,6 +80,8 @@ static const char *secret_after(const char *before, const char *word)
 {
     if (obeys(TAKES_NEXT, before))
         return *word && *word != '-' ? word : NULL;
+    if (strchr(word, '=') && obeys(TAKES_VARIABLE, before))
+        return strchr(word, '=') + 1;
     const char *colon = strchr(word, ':');
     if (colon && obeys(TAKES_HEADER, before))
         return colon + 1 + strspn(colon + 1, " ");

@@ -68,6 +68,7 @@ static void print_bill(const json_t *comparison, const char *indent, FILE *out)
                                         "error_share",
                                         "startup_seconds",
                                         "warm_seconds",
+                                        "live_rss_bytes",
                                         "peak_rss_bytes",
                                         "requests_per_second"};
     struct grid grid = grid_of_readings();

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/../lib/overhead.sh"
 
 while IFS='|' read -r budget message; do
-    echo "tare.overhead { workload = 'compute', profiler = 'none', budget = '$budget' }" >budget.lua
+    echo "require('tare').overhead { workload = 'compute', profiler = 'none', budget = '$budget' }" >budget.lua
     run run --dry-run budget.lua
     check "--budget '$budget'" exits "$([[ $message ]] && echo 2 || echo 0)" "$message"
 done <<'END'

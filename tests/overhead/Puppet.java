@@ -7,6 +7,8 @@ import java.util.concurrent.locks.LockSupport;
 
 /** As an agent or as a program, does the one thing that it is told: NAME or NAME:ARGUMENT. */
 public final class Puppet {
+    private static byte[][] kept;
+
     private Puppet() {
     }
 
@@ -35,6 +37,9 @@ public final class Puppet {
                 while (!System.out.checkError()) {
                     System.out.write(new byte[1 << 20]);
                 }
+                break;
+            case "keep":
+                kept = new byte[Integer.parseInt(argument) * 64][1 << 14];
                 break;
             case "die":
                 inBackground(Puppet::die);

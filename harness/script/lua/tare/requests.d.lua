@@ -38,19 +38,21 @@
 ---@field gc? tare.Values Serial, parallel, cms, g1, z or shenandoah.
 ---@field heap? tare.Values A fixed heap for every launch (the workload's own).
 ---@field jvm_flags? tare.Values JVM flags for every launch.
+---@field env? tare.Values A variable for every launch; {flags} in it stands for the JVM's flags. It may be a table, as in `{ TZ = "UTC" }`.
 ---@field allocator? tare.Values The native allocator: system or jemalloc. See [jemalloc](machines.md#jemalloc).
 ---@field placement? tare.Values Which cores and memory (auto). See [the policies](machines.md#placement).
 ---@field cores? tare.Values Cores for each launch (the workload's threads).
 ---@field schedule? tare.Values How the launches share the machine (tare chooses). It is one of `"duet"`, `"sequential"`.
 ---@field side_by_side? tare.Values Run this many pairs at once, on separate L3 caches (1).
 ---@field counters? tare.Values A PAPI or perf event to count (instructions and cycles).
+---@field probes? tare.Values Readings to ask of each JVM after its window (memory, for a server). See [readings](budgets.md#memory).
 ---@field warmup? tare.Values Warm up for this long, and not until settled.
 ---@field window? tare.Values The length of each timed window (tare chooses).
 ---@field pairs? tare.Values Run exactly this many pairs, however precise.
 ---@field precision? tare.Values Stop once the interval is this narrow on each side (0.5%).
 ---@field max_time? tare.Values The time limit for each comparison (2m).
 ---@field timeout? tare.Values A JVM has hung after this; your own command, after the time limit (20s).
----@field budget? tare.Values Exit with 1 above this; for latency, p50=5%,p99=20%.
+---@field budget? tare.Values Exit with 1 above this: 2%, or cpu=5%,rss=50m,p99<10ms. It may be [a table](budgets.md), as in `{ time = "2%", rss = "50m" }`.
 ---@field strict? boolean An undecided budget exits with 1, not 4.
 ---@field allow_undecided? boolean An undecided budget passes.
 ---@field name? tare.Values The comparisons' name in the result (made from what is compared).
