@@ -9,7 +9,7 @@ measure() {
         .harness as $tare | .comparisons[] | (.overhead | map_values(percent)) as $overhead |
         "\(.name), JDK \(.jdk), \(.schedule): \($overhead.estimate)% [\($overhead.low), " +
         "\($overhead.high)] \(.verdict), \(.pairs) pairs, \(.seconds | round) s, warm-up " +
-        "\(.warmup_seconds * 10 | round / 10) s; tare \($tare.cpu_seconds / $tare.seconds | percent)% " +
+        "\((.warmup_seconds // 0) * 10 | round / 10) s; tare \($tare.cpu_seconds / $tare.seconds | percent)% " +
         "of a core, \($tare.peak_rss_bytes / 1048576 | round) MB", "  \(.warnings[])"' \
         "$runs/$1/result.json"
 }

@@ -77,6 +77,7 @@ bool launch_record(struct launch *launch, struct mark opened, struct mark closed
     record->recording = text_copy(subject.recording);
     record->window_seconds = subject.seconds;
     record->window_start_epoch_seconds = (double)subject.from_epoch_ns / NS_PER_SECOND;
+    record->window_end_epoch_seconds = (double)subject.to_epoch_ns / NS_PER_SECOND;
     record->operations = subject.operations;
     if (!check_account(launch, record, err) ||
         (driver->finish && !driver->finish(launch, opened, closed, record, err)))

@@ -59,6 +59,7 @@ struct comparison_plan {
     struct budget *budgets;
     size_t budget_count;
     bool strict, allow_undecided;
+    bool explains;    /* in more launches, once the answer is known */
     double precision; /* the half-width asked for */
     int exact_pairs;  /* 0 to stop when the answer is known */
     double max_seconds, timeout_seconds;

@@ -24,6 +24,7 @@ struct launch_record {
     char *gc;                    /* by the JVM's own account, as is the next */
     double heap_bytes;
     double window_seconds, window_start_epoch_seconds, operations; /* of all its windows */
+    double window_end_epoch_seconds;
     struct sample *samples;
     size_t sample_count;
     struct readings readings;

@@ -8,6 +8,7 @@
 #include "collectors/live/counters.h"
 #include "launch/seats.h"
 #include "run/describe.h"
+#include "run/explanation.h"
 #include "run/lanes.h"
 
 #define CHEAP_PUBLISH_NS (NS_PER_SECOND / 20)
@@ -16,7 +17,7 @@
 struct comparison {
     const struct comparison_plan *plan;
     const struct comparison_listener *listener;
-    const char *folder;
+    const char *folder, *round_name;
     struct seats *lanes;
     struct counter_turns counters;
     int64_t next_publish_ns;
@@ -33,11 +34,15 @@ static void measure(void *context, struct round_order *orders, size_t count,
 {
     const struct comparison *comparison = context;
     struct words folders = {0};
+    struct seats *seats = memory_new(count, sizeof *seats);
     for (size_t i = 0; i < count; i++) {
         size_t number = orders[i].number;
-        words_take(&folders, text_format("%s/pair-%03zu", comparison->folder, number));
+        words_take(&folders,
+                   text_format("%s/%s-%03zu", comparison->folder, comparison->round_name, number));
         orders[i].folder = folders.items[i];
-        orders[i].seats = &comparison->lanes[i];
+        seats[i] = comparison->lanes[i];
+        seats[i].plan = orders[i].plan; /* an explanation has its own */
+        orders[i].seats = &seats[i];
         orders[i].counters =
             &comparison->counters.groups[(number - 1) % comparison->counters.count];
     }
@@ -46,6 +51,7 @@ static void measure(void *context, struct round_order *orders, size_t count,
     else
         *answers = measure_seated(orders);
     words_release(&folders);
+    free(seats);
 }
 
 static void tick(void *context, const struct procedure_progress *progress)
@@ -67,6 +73,21 @@ static void add_seats(json_t *entry, const struct comparison *comparison)
     json_decref(all);
 }
 
+/* The timed pairs are saved first, as those of a comparison that goes on. */
+static bool explain(struct comparison *comparison, const struct outcome *outcome, json_t *entry,
+                    struct error *err)
+{
+    json_t *so_far = json_deep_copy(entry);
+    json_object_set_new(so_far, "stopped_by", json_null());
+    bool ok = comparison->listener->update(comparison->listener->context, so_far, err);
+    json_decref(so_far);
+    comparison->round_name = "explain";
+    if (ok)
+        explanation_add(entry, outcome, comparison->plan,
+                        &(struct procedure_hooks){comparison, measure, tick});
+    return ok;
+}
+
 static bool publish(void *context, const struct outcome *outcome, struct error *err)
 {
     struct comparison *comparison = context;
@@ -75,7 +96,10 @@ static bool publish(void *context, const struct outcome *outcome, struct error *
     int64_t cpu_before_ns = os_own_usage().cpu_ns;
     json_t *entry = describe_outcome(outcome, comparison->plan);
     add_seats(entry, comparison);
-    bool ok = comparison->listener->update(comparison->listener->context, entry, err);
+    bool explains = comparison->plan->explains && outcome->assessment.stop &&
+                    outcome->rounds.count && !outcome->failure.reason;
+    bool ok = (!explains || explain(comparison, outcome, entry, err)) &&
+              comparison->listener->update(comparison->listener->context, entry, err);
     json_decref(entry);
     int64_t cost_ns = os_own_usage().cpu_ns - cpu_before_ns;
     /* Publishing takes longer with every pair, so a long run does it less often. */
@@ -88,7 +112,11 @@ bool comparison_measure(const struct comparison_plan *plan, const struct placeme
                         const char *folder, uint64_t seed,
                         const struct comparison_listener *listener, struct error *err)
 {
-    struct comparison comparison = {plan, listener, folder, seats_create(placement, plan, err),
+    struct comparison comparison = {plan,
+                                    listener,
+                                    folder,
+                                    "pair",
+                                    seats_create(placement, plan, err),
                                     counters_take_turns(&plan->counters)};
     bool ok = comparison.lanes &&
               procedure_run(plan, seed,

@@ -105,6 +105,8 @@ const struct option_spec request_options[] = {
          .in_lua = "It may be [a table](budgets.md), as in `{ time = \"2%\", rss = \"50m\" }`."),
     SWITCH("strict", LIMIT, "an undecided budget exits with 1, not 4"),
     SWITCH("allow-undecided", LIMIT, "an undecided budget passes"),
+    SWITCH("explain", SHARED | OF_RUN | AN_AXIS | IN_THE_PLAN,
+           "then sample both sides in more launches, to say which code costs more"),
 
     TEXT("name", "TEXT", SHARED, "the comparisons' name in the result (made from what is compared)"),
     SWITCH("rank", OF_OVERHEAD, "list the comparisons from the worst to the best"),

@@ -100,6 +100,30 @@ function latencyParts({ latency }) {
   };
 }
 
+/**
+ * @param {Entry} comparison
+ * @returns {Child[]}
+ */
+function explanationParts(comparison) {
+  const { explanation, explanation_unavailable: whyNot } = comparison;
+  if (whyNot) return [html("p", {}, `The explanation is unavailable, because ${whyNot}.`)];
+  if (!explanation) return [];
+  /** @type {(heading: string, rows: Entry[]) => Child} */
+  const ranking = (heading, rows) =>
+    table(
+      [heading, "Share of the baseline's CPU"],
+      rows.map((row) => [row.frame ?? row.package, figureCell(row.share, FORMATS.percent)]),
+    );
+  return [
+    ranking("Frame", explanation) ?? html("p", {}, "No frame differs in CPU by more than noise."),
+    ranking("Package", comparison.explanation_by_package ?? []),
+    differentialFlameGraph(comparison.explanation_flame ?? []),
+    ...(comparison.explanation_warnings ?? []).map((/** @type {string} */ warning) =>
+      html("p", { class: "unsure" }, `⚠ ${warning}.`),
+    ),
+  ];
+}
+
 /** @param {Entry} comparison */
 function budgetsTable({ budgets = [] }) {
   return table(
@@ -152,6 +176,7 @@ function comparisonParts(comparison, styles) {
     ),
     failure?.command && html("pre", {}, `${failure.command}\n\n${failure.last_output ?? ""}`),
     budgetsTable(comparison),
+    ...explanationParts(comparison),
     gallery(
       pairsChart(comparison),
       latency.chart,

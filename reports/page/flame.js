@@ -1,6 +1,13 @@
 // A flame graph of buttons, with callers above callees. Pressing a frame zooms in on it.
 
-/** @typedef {{name: string, value: number, callees: Frame[], caller?: Frame}} Frame */
+/**
+ * @typedef {object} Frame
+ * @property {string} name
+ * @property {number} value
+ * @property {Frame[]} callees
+ * @property {Frame} [caller]
+ * @property {Interval | null} [change] in a differential graph, where it is more than noise
+ */
 
 /** @param {Entry} flame */
 function framesOf(flame) {
@@ -13,9 +20,13 @@ function framesOf(flame) {
   return stack[0];
 }
 
-/** @param {Entry | undefined} flame */
-function flameGraph(flame) {
-  if (!flame) return null;
+/**
+ * @param {Frame} root
+ * @param {string} heading
+ * @param {string} caption
+ * @param {(frame: Frame) => string} describe
+ */
+function flameFigure(root, heading, caption, describe) {
   const holder = html("div", { class: "flame" });
 
   /**
@@ -24,11 +35,12 @@ function flameGraph(flame) {
    * @returns {HTMLElement}
    */
   function draw(frame, top) {
-    const title = `${frame.name}, ${FORMATS.share(frame.value / flame?.total)}`;
+    const title = `${frame.name}, ${describe(frame)}`;
+    const sign = frame.change ? (frame.change.estimate > 0 ? "more" : "less") : "";
     const button = html(
       "button",
-      { title, "aria-label": title },
-      frame.name.split(".").slice(-2).join("."),
+      { title, "aria-label": title, class: sign },
+      { more: "▲ ", less: "▼ ", "": "" }[sign] + frame.name.split(".").slice(-2).join("."),
     );
     button.addEventListener("click", () => {
       const next = frame === top ? (frame.caller ?? frame) : frame;
@@ -49,7 +61,6 @@ function flameGraph(flame) {
     return node;
   }
 
-  const root = framesOf(flame);
   holder.append(draw(root, root));
   return html(
     "figure",
@@ -57,10 +68,39 @@ function flameGraph(flame) {
     html(
       "figcaption",
       {},
-      html("b", {}, "Flame graph"),
-      `: ${flame.type}, in ${flame.unit}, over the first profiled launch. Press a frame to zoom in, ` +
-        "and the top one to zoom out.",
+      html("b", {}, heading),
+      `: ${caption} Press a frame to zoom in, and the top one to zoom out.`,
     ),
     holder,
+  );
+}
+
+/** @param {Entry | undefined} flame */
+function flameGraph(flame) {
+  if (!flame) return null;
+  return flameFigure(
+    framesOf(flame),
+    "Flame graph",
+    `${flame.type}, in ${flame.unit}, over the first profiled launch.`,
+    (frame) => FORMATS.share(frame.value / flame.total),
+  );
+}
+
+/** @param {Entry[]} nodes in preorder */
+function differentialFlameGraph(nodes) {
+  /** @type {Frame[]} */
+  const stack = [{ name: "all", value: 0, callees: [] }];
+  for (const { depth, frame, baseline, profiled, share } of nodes) {
+    // The mean keeps code that only one side has, and fits callees inside their caller.
+    const value = (baseline + profiled) / 2;
+    stack[depth + 1] = { name: frame, value, callees: [], caller: stack[depth], change: share };
+    stack[depth].callees.push(stack[depth + 1]);
+    stack[0].value += depth ? 0 : value;
+  }
+  return flameFigure(
+    stack[0],
+    "Differential flame graph",
+    "CPU per operation, as the mean of both sides. ▲ costs more than in the baseline, and ▼ less.",
+    (frame) => (frame.change ? withInterval(frame.change, FORMATS.percent) : "no clear change"),
   );
 }

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "reports/grid.h"
 #include "reports/readings.h"
+#include "reports/terminal/explanation.h"
 #include "reports/terminal/sampling.h"
 #include "reports/terminal/workload.h"
 #include "reports/wording.h"
@@ -238,6 +239,7 @@ void details_print_caveats(const json_t *comparison, const char *indent, FILE *o
     print_fixed_cost(comparison, indent, out);
     workload_print_findings(comparison, indent, out);
     sampling_print_findings(comparison, indent, out);
+    explanation_print(comparison, indent, out);
     const json_t *warnings = json_object_get(comparison, "warnings");
     for (size_t i = 0; i < json_array_size(warnings); i++)
         print_lines(indent, "warning: ", json_string_value(json_array_get(warnings, i)), out);

@@ -55,5 +55,6 @@
 ---@field budget? tare.Values Exit with 1 above this: 2%, or cpu=5%,rss=50m,p99<10ms. It may be [a table](budgets.md), as in `{ time = "2%", rss = "50m" }`.
 ---@field strict? boolean An undecided budget exits with 1, not 4.
 ---@field allow_undecided? boolean An undecided budget passes.
+---@field explain? boolean Then sample both sides in more launches, to say which code costs more.
 ---@field name? tare.Values The comparisons' name in the result (made from what is compared).
 ---@field rank? boolean List the comparisons from the worst to the best.
