@@ -4,6 +4,8 @@
  *     -agentpath:libdose.so=inline:SHARE,FILE          a signal handler burns it
  *     -agentpath:libdose.so=pause:SECONDS:SHARE,FILE   the whole JVM stops, once in so many seconds
  *
+ * Attached with the same options it starts in a running JVM, and with "stop" it stops again.
+ *
  * After each dose it adds the time, in nanoseconds since the epoch, as a line of FILE. That is its
  * evidence, and writing it counts towards the share. */
 #include <fcntl.h>
@@ -23,7 +25,9 @@
 #define LONGEST_BURN_NS 5000000
 
 static double share, period_seconds;
-static int evidence_fd;
+static int evidence_fd = -1;
+static atomic_bool is_on, has_thread;
+static atomic_llong handler_burnt_ns;
 static long long cpu_before_ns;
 
 static long long read_clock(clockid_t clock)
@@ -66,22 +70,22 @@ static bool burn(long long burnt_ns)
 static void *burn_in_background(void *unused)
 {
     pthread_setname_np(pthread_self(), "tare-dose");
-    for (bool in_debt = false;; in_debt = burn(read_clock(CLOCK_THREAD_CPUTIME_ID)))
+    for (bool in_debt = false; is_on; in_debt = burn(read_clock(CLOCK_THREAD_CPUTIME_ID)))
         if (!in_debt)
             nanosleep(&(struct timespec){.tv_nsec = REST_NS}, NULL);
+    has_thread = false;
     return NULL;
 }
 
 static void burn_in_handler(int signal_number)
 {
     static atomic_flag is_burning = ATOMIC_FLAG_INIT;
-    static long long burnt_ns;
     if (atomic_flag_test_and_set(&is_burning))
         return;
     for (bool in_debt = true; in_debt;) {
         long long began_ns = read_clock(CLOCK_THREAD_CPUTIME_ID);
-        in_debt = burn(burnt_ns);
-        burnt_ns += read_clock(CLOCK_THREAD_CPUTIME_ID) - began_ns;
+        in_debt = burn(handler_burnt_ns);
+        handler_burnt_ns += read_clock(CLOCK_THREAD_CPUTIME_ID) - began_ns;
     }
     atomic_flag_clear(&is_burning);
 }
@@ -129,7 +133,7 @@ static bool skip_prefix(char **text, const char *prefix)
 /* The JVM's entry point for an agent. Nothing here calls back, so it needs no JNI header. */
 int Agent_OnLoad(void *vm, char *options, void *reserved)
 {
-    char *rest = options ? options : "";
+    char none[16] = "", *rest = options ? options : none;
     bool is_inline = skip_prefix(&rest, "inline:"), pauses = skip_prefix(&rest, "pause:");
     period_seconds = pauses ? strtod(rest, &rest) : 0;
     share = !pauses || (period_seconds > 0 && skip_prefix(&rest, ":")) ? strtod(rest, &rest) : 0;
@@ -137,13 +141,29 @@ int Agent_OnLoad(void *vm, char *options, void *reserved)
         fputs("dose: the options are SHARE,FILE with a share between 0 and 1\n", stderr);
         return -1;
     }
+    if (evidence_fd >= 0)
+        close(evidence_fd);
     evidence_fd = open(rest, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (evidence_fd < 0) {
         perror(rest);
         return -1;
     }
     cpu_before_ns = read_clock(CLOCK_PROCESS_CPUTIME_ID);
+    handler_burnt_ns = 0;
+    is_on = true;
+    has_thread = !is_inline && !pauses;
     if (is_inline)
         return start_handler() ? 0 : -1;
     return quiet_thread_start(pauses ? pause_now_and_then : burn_in_background) ? 0 : -1;
+}
+
+int Agent_OnAttach(void *vm, char *options, void *reserved)
+{
+    if (options && strcmp(options, "stop") != 0)
+        return Agent_OnLoad(vm, options, reserved);
+    is_on = false;
+    setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
+    while (has_thread)
+        nanosleep(&(struct timespec){.tv_nsec = REST_NS / 10}, NULL);
+    return 0;
 }

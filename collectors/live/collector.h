@@ -14,13 +14,17 @@ struct subject {
     const char *folder, *gc_log;
     const char *recording;        /* NULL unless its profiler writes a file */
     const struct words *counters; /* those asked for by name */
-    bool keeps_detail;            /* a report draws this launch */
-    bool whole_process;           /* the window is its whole life, and one operation */
+    bool is_one_trade;  /* so short a window that a sampler may rightly have seen nothing */
+    bool was_stopped;   /* between its turns, while its own clock ran on */
+    bool keeps_detail;  /* a report draws this launch */
+    bool whole_process; /* the window is its whole life, and one operation */
     /* Known by the time of `finish`: */
     int64_t from_epoch_ns, to_epoch_ns;
     double seconds, operations, cpu_seconds;
     int64_t lifetime_context_switches;
 };
+
+#define CLOCK_RAN_ON "the JVM was stopped between its turns, while its clock ran on; see --schedule"
 
 /* Only `finish` is required. */
 struct collector {

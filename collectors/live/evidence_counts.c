@@ -116,7 +116,9 @@ bool evidence_count(const struct evidence_rule *rule, const char *path,
         kinds++;
     }
     readings_release(&tally.counts);
-    return ok && (kinds || complain_of_none(rule, path, err));
+    /* A recording shows by its own times that it ran. */
+    bool may_be_empty = subject->is_one_trade && rule->kind == EVIDENCE_JFR;
+    return ok && (kinds || may_be_empty || complain_of_none(rule, path, err));
 }
 
 static bool is_sample(const struct profiler *profiler, const char *kind)

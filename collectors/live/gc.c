@@ -39,7 +39,7 @@ static void add_memory(const json_t *window, const struct subject *subject, stru
 static void finish(void *state, const struct subject *subject, struct launch_record *record)
 {
     struct error err;
-    json_t *pause_lines = subject->keeps_detail ? json_array() : NULL;
+    json_t *pause_lines = subject->keeps_detail && !subject->was_stopped ? json_array() : NULL;
     bool is_logged = files_size_bytes(subject->gc_log) > 0 ||
                      error_set(&err, "a flag of the JVM switched off tare's GC log, or moved it");
     json_t *window = is_logged ? gclog_window(subject->gc_log, subject->from_epoch_ns,

@@ -1,10 +1,6 @@
 #include "collectors/live/thread_roles.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-#include "base/memory.h"
-#include "os/os.h"
 
 /* The launcher and the main thread. */
 #define JAVA_NAMED_APPLICATION_THREADS 2
@@ -57,20 +53,16 @@ enum thread_role thread_role_in_users_program(const char *name, int java_threads
     return role == ROLE_OTHER && !has_any_prefix(name, service_prefixes) ? ROLE_APPLICATION : role;
 }
 
-struct thread_times thread_roles_times(pid_t pid)
+bool thread_refines_cards(const char *name)
 {
-    pid_t *threads;
-    size_t count = os_list_threads(pid, &threads);
-    struct thread_times total = {0};
-    for (size_t i = 0; i < count; i++) {
-        char name[OS_THREAD_NAME_SIZE];
-        if (!os_thread_name(pid, threads[i], name))
-            continue;
-        if (has_any_prefix(name, prefixes[ROLE_JIT]))
-            total.jit_ns += os_thread_cpu_ns(pid, threads[i]);
-        else if (has_any_prefix(name, refinement_prefixes))
-            total.g1_refinement_ns += os_thread_cpu_ns(pid, threads[i]);
-    }
-    free(threads);
-    return total;
+    return has_any_prefix(name, refinement_prefixes);
+}
+
+enum pause_part thread_part_in_pauses(const char *name)
+{
+    static const char *const workers[] = {"GC Thread", "ParGC", "Gang worker", "RuntimeWorker",
+                                          NULL};
+    return strcmp(name, "VM Thread") == 0  ? PAUSE_LEADER
+           : has_any_prefix(name, workers) ? PAUSE_WORKER
+                                           : PAUSE_NO_PART;
 }

@@ -1,10 +1,7 @@
 /* What a JVM's thread is for, as far as its name tells. */
 #pragma once
 
-#include <stdint.h>
-#include <sys/types.h>
-
-#include "model/mark.h"
+#include <stdbool.h>
 
 enum thread_role {
     ROLE_APPLICATION,
@@ -21,4 +18,12 @@ enum thread_role thread_role_of(const char *name, int java_threads_before);
  * the application's. */
 enum thread_role thread_role_in_users_program(const char *name, int java_threads_before);
 
-struct thread_times thread_roles_times(pid_t pid);
+bool thread_refines_cards(const char *name);
+
+/* The leader sleeps while the workers, who all work at once, have the floor. */
+enum pause_part {
+    PAUSE_NO_PART,
+    PAUSE_LEADER,
+    PAUSE_WORKER
+};
+enum pause_part thread_part_in_pauses(const char *name);

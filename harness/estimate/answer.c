@@ -44,16 +44,3 @@ struct interval answer_fixed_cost(const struct outcome *outcome)
                : interval_of_mean(outcome->fixed_costs_seconds, outcome->fixed_cost_count,
                                   PLAIN_ALPHA);
 }
-
-bool answer_looks_unsettled(const struct rounds *rounds, const struct comparison_plan *plan)
-{
-    /* In a sequence, the machine's drift between launches would look the same. */
-    if (plan->schedule != SCHEDULE_DUET || plan->judged_reading)
-        return false;
-    struct column log_ratios = COLUMN(rounds, log_ratio), errors = COLUMN(rounds, window_error);
-    bool disagree =
-        pairs_disagree(log_ratios.values, errors.values, rounds->count, plan->precision);
-    free(log_ratios.values);
-    free(errors.values);
-    return disagree;
-}

@@ -12,6 +12,3 @@ struct assessment answer_about(const char *reading, const struct rounds *rounds,
 
 /* What the profiled side adds to an empty program, in seconds. */
 struct interval answer_fixed_cost(const struct outcome *outcome);
-
-/* Whether the rounds disagree far more than their windows explain. */
-bool answer_looks_unsettled(const struct rounds *rounds, const struct comparison_plan *plan);

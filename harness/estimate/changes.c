@@ -56,15 +56,6 @@ static double excess_ratio(const struct series *series, double *freedom)
     return kept ? sum / (double)kept : 1;
 }
 
-static double median_of(const double *values, size_t count)
-{
-    double *sorted = memcpy(memory_new(count, sizeof *sorted), values, count * sizeof *sorted);
-    sort_numbers(sorted, count);
-    double median = sorted[count / 2];
-    free(sorted);
-    return median;
-}
-
 /* Adds the noise between nights to each night's own, and sets the threshold. */
 static void allow_for_noise(struct series *series, struct watch watch)
 {

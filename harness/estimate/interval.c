@@ -2,7 +2,9 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "base/memory.h"
 #include "estimate/student.h"
 
 /* A few values understate their source's skew. */
@@ -54,18 +56,42 @@ static double skewness_of(const double *values, size_t count)
     return cubes * n / ((n - 1) * (n - 2));
 }
 
-struct interval interval_allowing_for_skew(const double *values, size_t count, double alpha)
+struct estimate estimate_of(const double *values, size_t count)
 {
-    struct interval interval = interval_of_mean(values, count, alpha);
-    /* The first Cornish-Fisher term of Student's statistic (Johnson, 1978), in standard errors. */
-    double quantile = student_quantile((double)(count - 1), 1 - alpha / 2);
     double root = sqrt((double)count);
-    double term =
-        SKEW_ALLOWANCE * skewness_of(values, count) * (2 * quantile * quantile + 1) / (6 * root);
-    double shift = term * deviation_of(values, count) / root;
-    interval.low += fmin(shift, 0);
-    interval.high += fmax(shift, 0);
-    return interval;
+    return (struct estimate){mean_of(values, count), deviation_of(values, count) / root,
+                             (double)count - 1, skewness_of(values, count) / root};
+}
+
+struct interval interval_around(struct estimate estimate, double alpha)
+{
+    double quantile = student_quantile(estimate.freedom, 1 - alpha / 2);
+    /* The first Cornish-Fisher term of Student's statistic (Johnson, 1978), in standard errors. */
+    double shift = SKEW_ALLOWANCE * estimate.skew * (2 * quantile * quantile + 1) / 6;
+    return (struct interval){estimate.mean,
+                             estimate.mean + (fmin(shift, 0) - quantile) * estimate.error,
+                             estimate.mean + (fmax(shift, 0) + quantile) * estimate.error};
+}
+
+struct interval interval_of_positive(struct interval plain)
+{
+    double factor = plain.estimate > 0 ? exp(interval_half_width(plain) / plain.estimate) : 1;
+    return (struct interval){plain.estimate, plain.estimate / factor, plain.estimate * factor};
+}
+
+double median_of(const double *values, size_t count)
+{
+    double *sorted = memcpy(memory_new(count, sizeof *sorted), values, count * sizeof *sorted);
+    sort_numbers(sorted, count);
+    double median = sorted[count / 2];
+    free(sorted);
+    return median;
+}
+
+struct interval interval_of_spread(double freedom)
+{
+    return (struct interval){1, sqrt(freedom / chi_squared_quantile(freedom, 1 - PLAIN_ALPHA / 2)),
+                             sqrt(freedom / chi_squared_quantile(freedom, PLAIN_ALPHA / 2))};
 }
 
 struct interval interval_of_deviation(double half_width, size_t count)
@@ -73,9 +99,8 @@ struct interval interval_of_deviation(double half_width, size_t count)
     double freedom = (double)count - 1;
     double deviation =
         half_width * sqrt((double)count) / student_quantile(freedom, 1 - PLAIN_ALPHA / 2);
-    return (struct interval){
-        deviation, deviation * sqrt(freedom / chi_squared_quantile(freedom, 1 - PLAIN_ALPHA / 2)),
-        deviation * sqrt(freedom / chi_squared_quantile(freedom, PLAIN_ALPHA / 2))};
+    struct interval spread = interval_of_spread(freedom);
+    return (struct interval){deviation, deviation * spread.low, deviation * spread.high};
 }
 
 /* Zou and Donner's method of recovering variances from the limits (2008). */

@@ -16,9 +16,24 @@ double deviation_of(const double *values, size_t count);
  * fixed beforehand. */
 struct interval interval_of_mean(const double *values, size_t count, double alpha);
 
-/* The same, lengthened on the side of the values' longer tail, where Student's misses most. */
-struct interval interval_allowing_for_skew(const double *values, size_t count, double alpha);
+/* What an interval is made from. */
+struct estimate {
+    double mean, error; /* the second is its standard error */
+    double freedom;     /* of that error */
+    double skew;        /* of the mean */
+};
+struct estimate estimate_of(const double *values, size_t count);
+/* Student's, lengthened on the side of any skew, where that misses most. */
+struct interval interval_around(struct estimate estimate, double alpha);
 
+/* A mean's interval as it is for the mean's logarithm, so that it cannot reach below 0. */
+struct interval interval_of_positive(struct interval plain);
+
+/* Of an even count, the higher of the middle two. */
+double median_of(const double *values, size_t count);
+
+/* How many times as large the true spread may be, if one of this freedom was seen. */
+struct interval interval_of_spread(double freedom);
 /* The standard deviation of values whose plain interval has this half-width, if they are normal. */
 struct interval interval_of_deviation(double half_width, size_t count);
 

@@ -1,14 +1,16 @@
 /* Whether a JVM has finished warming up. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "model/mark.h"
 
-/* Totals since the work began. */
-struct warmup_sample {
-    double seconds, operations, jit_cpu_seconds, refinement_cpu_seconds;
+enum settling {
+    SETTLED,
+    NEARLY_SETTLED, /* its pace is flat, while its JIT still has a little to do */
+    UNSETTLED,      /* its pace is not flat, which may be noise */
+    FAR_FROM_SETTLED,
 };
 
-/* True if, over the last fifth of the history, the compilers and G1's refinement were quiet and the
- * rate was about that of the fifth before. */
-bool has_settled(const struct warmup_sample *history, size_t count);
+/* By the last fifth of the history, against the fifth before. */
+enum settling settling_of(const struct warmup_history *history);
+/* Whether its pace has a trend, over the later half, that is both clear and large. */
+bool settling_is_changing(const struct warmup_history *history);

@@ -1,7 +1,7 @@
-/* Stopping once the interval is narrow favours runs whose spread happens to look small, and skewed
- * noise makes those the same runs whose mean is off. So each look uses a stricter level than 5%,
- * most of all the first few. The constants come from the simulation in tests/unit/stopping_test.c.
- */
+/* Stopping once the interval is narrow favours runs whose spread happens to look small. So tare
+ * stops only when the interval would be narrow enough even with a somewhat larger spread, which
+ * leaves that little to gain, and gives an interval only a little wider than Student's. The
+ * constants come from the simulations in tests/unit/stopping_test.c and tests/simulation. */
 #include "estimate/stopping.h"
 
 #include <math.h>
@@ -11,38 +11,37 @@
 #include "base/random.h"
 #include "estimate/student.h"
 
-#define ALPHA_PER_PAIR 0.001
-#define LARGEST_ALPHA 0.03
-#define LAST_LOOK_ALPHA 0.012
+/* A few pairs hide their skew, so the level grows with their number. */
+#define ALPHA_PER_PAIR 0.003
+#define LARGEST_ALPHA 0.04
+/* The spread is taken to be larger by this, over its degrees of freedom. */
+#define CAUTION 1.5
 /* Divided by the count: each look is another chance to cross the budget by luck. */
-#define EARLY_BUDGET_ALPHA 0.001
+#define EARLY_BUDGET_ALPHA 0.002
 #define LARGE_OVERHEAD_PRECISION 0.1
 #define POWER 0.8
 #define POWER_SIMULATIONS 2000
-#define DISAGREEMENT_RATIO 4
-#define SMALLEST_DISAGREEMENT 0.02
 
-static double alpha_of_look(double count)
-{
-    return fmin(ALPHA_PER_PAIR * count, LARGEST_ALPHA);
-}
-
-static struct interval interval_with_looks(const double *log_ratios, size_t count, bool last_look)
+static double alpha_at(double freedom)
 {
     /* So few pairs can only have been ended by the clock, which does not look at them. */
-    if (count < FEWEST_PAIRS_TO_STOP_EARLY)
-        return interval_of_mean(log_ratios, count, PLAIN_ALPHA / 2);
-    double alpha = alpha_of_look((double)count);
-    return interval_allowing_for_skew(log_ratios, count,
-                                      last_look ? fmax(alpha, LAST_LOOK_ALPHA) : alpha);
+    if (freedom + 1 < FEWEST_PAIRS_TO_STOP_EARLY)
+        return PLAIN_ALPHA / 2;
+    return fmin(ALPHA_PER_PAIR * (freedom + 1), LARGEST_ALPHA);
 }
 
-static struct interval as_overhead(const struct stopping_rule *rule, struct interval log_ratio,
-                                   double suspected_bias)
+static double caution_at(double freedom)
 {
-    log_ratio.low -= fmax(suspected_bias, 0);
-    log_ratio.high -= fmin(suspected_bias, 0);
-    return rule->of_amounts ? log_ratio : interval_as_fraction(log_ratio);
+    return 1 + CAUTION / freedom;
+}
+
+static struct interval overhead_at(struct estimate estimate, double alpha,
+                                   const struct stopping_rule *rule, double suspected_bias)
+{
+    struct interval interval = interval_around(estimate, alpha / fmax(1, rule->simultaneous));
+    interval.low -= fmax(suspected_bias, 0);
+    interval.high -= fmin(suspected_bias, 0);
+    return rule->of_amounts ? interval : interval_as_fraction(interval);
 }
 
 static enum budget_verdict judge_budget(struct interval overhead, double budget)
@@ -63,44 +62,56 @@ static enum verdict judge(struct interval overhead, double precision)
     return interval_half_width(overhead) <= precision ? VERDICT_NEGLIGIBLE : VERDICT_INCONCLUSIVE;
 }
 
+static enum stop_reason reason_to_stop(struct estimate estimate, size_t count,
+                                       const struct stopping_rule *rule, double suspected_bias,
+                                       struct assessment now)
+{
+    double half_width = interval_half_width(now.overhead) * caution_at(estimate.freedom);
+    if (half_width <= rule->precision && (now.budget == BUDGET_NONE || rule->precision_ends_budget))
+        return STOP_PRECISION;
+    if (now.budget == BUDGET_NONE)
+        return half_width <= LARGE_OVERHEAD_PRECISION * fabs(now.overhead.estimate)
+                   ? STOP_LARGE_OVERHEAD
+                   : STOP_NOT_YET;
+    struct interval strict =
+        overhead_at(estimate, EARLY_BUDGET_ALPHA / (double)count, rule, suspected_bias);
+    return judge_budget(strict, rule->budget) == BUDGET_UNDECIDED ? STOP_NOT_YET : STOP_BUDGET;
+}
+
+struct assessment assess_estimate(struct estimate estimate, size_t count,
+                                  const struct stopping_rule *rule, double suspected_bias,
+                                  bool out_of_time)
+{
+    /* A count that was fixed beforehand gets the plain interval. */
+    estimate.skew = rule->exact_pairs ? 0 : estimate.skew;
+    struct assessment out = {
+        overhead_at(estimate, rule->exact_pairs ? PLAIN_ALPHA : alpha_at(estimate.freedom), rule,
+                    suspected_bias),
+        .error = estimate.error, .freedom = estimate.freedom};
+    out.verdict = judge(out.overhead, rule->precision);
+    out.budget = judge_budget(out.overhead, rule->budget);
+    if (rule->exact_pairs)
+        out.stop = count >= rule->exact_pairs ? STOP_PAIRS : STOP_NOT_YET;
+    else if (out_of_time)
+        out.stop = STOP_TIME;
+    else if (count >= FEWEST_PAIRS && estimate.freedom + 1 >= FEWEST_PAIRS_TO_STOP_EARLY)
+        out.stop = reason_to_stop(estimate, count, rule, suspected_bias, out);
+    return out;
+}
+
 struct assessment assess(const double *log_ratios, size_t count, const struct stopping_rule *rule,
                          double suspected_bias, bool out_of_time)
 {
-    struct assessment out = {.overhead = {NAN, NAN, NAN}};
-    if (count >= FEWEST_PAIRS)
-        out.overhead =
-            as_overhead(rule,
-                        rule->exact_pairs ? interval_of_mean(log_ratios, count, PLAIN_ALPHA)
-                                          : interval_with_looks(log_ratios, count, out_of_time),
-                        suspected_bias);
-    out.verdict = judge(out.overhead, rule->precision);
-    out.budget = judge_budget(out.overhead, rule->budget);
-
-    double half_width = interval_half_width(out.overhead);
-    if (rule->exact_pairs) {
-        out.stop = count >= rule->exact_pairs ? STOP_PAIRS : STOP_NOT_YET;
-    } else if (out_of_time) {
-        out.stop = STOP_TIME;
-    } else if (count < FEWEST_PAIRS_TO_STOP_EARLY) {
-        out.stop = STOP_NOT_YET;
-    } else if (half_width <= rule->precision) {
-        out.stop = STOP_PRECISION;
-    } else if (out.budget == BUDGET_NONE) {
-        if (half_width <= LARGE_OVERHEAD_PRECISION * fabs(out.overhead.estimate))
-            out.stop = STOP_LARGE_OVERHEAD;
-    } else if (out.budget != BUDGET_UNDECIDED) {
-        struct interval strict =
-            interval_allowing_for_skew(log_ratios, count, EARLY_BUDGET_ALPHA / (double)count);
-        if (judge_budget(as_overhead(rule, strict, suspected_bias), rule->budget) == out.budget)
-            out.stop = STOP_BUDGET;
-    }
-    return out;
+    return assess_estimate(count < FEWEST_PAIRS ? (struct estimate){NAN, NAN, 1}
+                                                : estimate_of(log_ratios, count),
+                           count, rule, suspected_bias, out_of_time);
 }
 
 double stopping_pairs_needed(double deviation, double precision)
 {
     double count = FEWEST_PAIRS_TO_STOP_EARLY;
-    while (student_quantile(count - 1, 1 - alpha_of_look(count) / 2) * deviation / sqrt(count) >
+    while (student_quantile(count - 1, 1 - alpha_at(count - 1) / 2) * caution_at(count - 1) *
+               deviation / sqrt(count) >
            precision)
         count = floor(count * 1.01) + 1;
     return count;
@@ -115,22 +126,9 @@ double stopping_detectable_deviations(size_t count)
     for (size_t run = 0; run < POWER_SIMULATIONS; run++) {
         for (size_t i = 0; i < count; i++)
             noise[i] = random_normal(&random);
-        reaches[run] = -interval_with_looks(noise, count, true).low;
+        reaches[run] = -interval_around(estimate_of(noise, count), alpha_at((double)count - 1)).low;
     }
     free(noise);
     sort_numbers(reaches, POWER_SIMULATIONS);
     return reaches[(size_t)(POWER * POWER_SIMULATIONS)];
-}
-
-bool pairs_disagree(const double *log_ratios, const double *window_errors, size_t count,
-                    double precision)
-{
-    if (count < FEWEST_PAIRS_TO_STOP_EARLY)
-        return false;
-    double squares = 0;
-    for (size_t i = 0; i < count; i++)
-        squares += window_errors[i] * window_errors[i];
-    double spread = deviation_of(log_ratios, count);
-    return spread > DISAGREEMENT_RATIO * sqrt(squares / (double)count) &&
-           spread > fmax(2 * precision, SMALLEST_DISAGREEMENT);
 }

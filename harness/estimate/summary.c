@@ -2,9 +2,11 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "estimate/columns.h"
 #include "estimate/interval.h"
+#include "model/reading_kinds.h"
 
 /* A round may lack a counter whose turn it was not, but one that failed to read it spoils it. */
 static const char *why_missing(const struct rounds *rounds, enum side side, const char *name)
@@ -20,7 +22,7 @@ static const char *why_missing(const struct rounds *rounds, enum side side, cons
 }
 
 /* Frees the column. */
-static struct figure figure_of(struct column column, const char *why_not)
+static struct figure figure_of(struct column column, const char *why_not, bool is_level)
 {
     size_t known = 0;
     for (size_t i = 0; i < column.count; i++)
@@ -28,7 +30,10 @@ static struct figure figure_of(struct column column, const char *why_not)
             column.values[known++] = column.values[i];
     column.count = known;
     why_not = why_not || known >= FEWEST_PAIRS ? why_not : "an interval needs two pairs";
-    return (struct figure){column_interval(column), why_not};
+    for (size_t i = 0; i < known; i++)
+        is_level &= column.values[i] >= 0;
+    struct interval interval = column_interval(column);
+    return (struct figure){is_level ? interval_of_positive(interval) : interval, why_not};
 }
 
 struct reading_summary summary_of_reading(const struct rounds *rounds, const char *name)
@@ -42,9 +47,13 @@ struct reading_summary summary_of_reading(const struct rounds *rounds, const cha
             differences.values[i] -= own.values[i];
         const char *because = why_missing(rounds, side, name);
         missing = because ? because : missing;
-        summary.sides[side] = figure_of(own, because);
+        summary.sides[side] = figure_of(own, because, !strstr(name, "growth"));
+        const struct reading_kind *kind = reading_kind_named(name);
+        struct interval *own_interval = &summary.sides[side].interval;
+        if (kind && kind->unit == IN_SHARE && own_interval->estimate <= 1)
+            own_interval->high = fmin(own_interval->high, 1);
     }
-    summary.difference = figure_of(differences, missing);
+    summary.difference = figure_of(differences, missing, false);
     return summary;
 }
 

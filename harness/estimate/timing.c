@@ -1,40 +1,57 @@
 #include "estimate/timing.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-#include "estimate/stopping.h"
+#include "estimate/overhead.h"
 
 #define START_AND_EXIT_SECONDS 2
 #define LONGEST_CHOSEN_WINDOW_SECONDS 16
-#define WANTED_LENGTHENING 10
-#define SMALLEST_LENGTHENING 3
+/* Fewer leave their own spread so uncertain that a longer window gains nothing. */
+#define WANTED_ROUNDS 8
+/* Below this, launches are cheap enough to measure how they differ. */
+#define SHORTEST_WARMUP_TO_TRADE_SECONDS 4
+#define SHORTEST_TRADED_ROUND_SECONDS 50
+#define WARMUPS_IN_A_TRADED_ROUND 4
+#define WINDOWS_IN_A_TRADED_ROUND 12
 
 int timing_groups_per_round(const struct comparison_plan *plan)
 {
     return plan->schedule == SCHEDULE_DUET ? 1 : SIDE_COUNT;
 }
 
+static double in_periods(double seconds, double period)
+{
+    return period > 0 ? ceil(seconds / period - 1e-9) * period : seconds;
+}
+
+/* The warm-up that leaves time for so many rounds. */
+static double affordable_warmup(const struct comparison_plan *plan, double window_seconds,
+                                int rounds)
+{
+    const struct workload *workload = &plan->arms->workload;
+    double each =
+        plan->exact_pairs ? INFINITY : plan->max_seconds / (rounds * timing_groups_per_round(plan));
+    return fmax(
+        2 * workload->shortest_warmup_seconds,
+        fmin(workload->longest_warmup_seconds, each - window_seconds - START_AND_EXIT_SECONDS));
+}
+
 struct timing timing_initial(const struct comparison_plan *plan)
 {
     const struct workload *workload = &plan->arms->workload;
-    struct timing timing = {plan->warmup_seconds, plan->warmup_seconds, plan->window_seconds};
-    if (isnan(timing.window_seconds)) {
-        double period = fmax(plan->arms[SIDE_BASELINE].profiler.period_seconds,
-                             plan->arms[SIDE_PROFILED].profiler.period_seconds);
-        timing.window_seconds = period > 0 ? ceil(workload->window_seconds / period) * period
-                                           : workload->window_seconds;
-    }
-    if (isnan(plan->warmup_seconds)) {
-        /* A JVM that will not settle must still leave time for enough pairs. */
-        int stages = FEWEST_PAIRS_TO_STOP_EARLY * timing_groups_per_round(plan);
-        double affordable = plan->exact_pairs ? INFINITY
-                                              : plan->max_seconds / stages - timing.window_seconds -
-                                                    START_AND_EXIT_SECONDS;
-        timing.shortest_warmup_seconds = workload->shortest_warmup_seconds;
-        timing.longest_warmup_seconds = fmax(2 * workload->shortest_warmup_seconds,
-                                             fmin(workload->longest_warmup_seconds, affordable));
-    }
-    return timing;
+    double period = fmax(plan->arms[SIDE_BASELINE].profiler.period_seconds,
+                         plan->arms[SIDE_PROFILED].profiler.period_seconds);
+    double window = isnan(plan->window_seconds) ? in_periods(workload->window_seconds, period)
+                                                : plan->window_seconds;
+    double given = plan->warmup_seconds;
+    if (!isnan(given))
+        return (struct timing){given, given, given, window, period};
+    /* A JIT is waited for only while enough rounds fit, but a pace that still moves for longer. */
+    return (struct timing){
+        workload->shortest_warmup_seconds,
+        fmin(affordable_warmup(plan, window, WANTED_ROUNDS), 3 * workload->shortest_warmup_seconds),
+        affordable_warmup(plan, window, FEWEST_PAIRS), window, period};
 }
 
 struct span_of_time timing_expected(const struct comparison_plan *plan)
@@ -61,17 +78,65 @@ void timing_fit_collections(struct timing *timing, const struct comparison_plan 
         timing->window_seconds *= 2;
 }
 
-bool timing_lengthen_warmup(struct timing *timing, const struct comparison_plan *plan,
-                            double warmup_seconds, double other_seconds, double seconds_left)
+void timing_take_pilot(struct timing *timing, const struct comparison_plan *plan,
+                       const struct pilot *pilot)
 {
-    if (!isnan(plan->warmup_seconds) || plan->exact_pairs)
-        return false;
-    /* One pair's time is kept in hand, for the slower side to draw level. */
-    double affordable = (seconds_left / (FEWEST_PAIRS_TO_STOP_EARLY + 1) - other_seconds) /
-                        timing_groups_per_round(plan);
-    double longer = fmin(WANTED_LENGTHENING * warmup_seconds, affordable);
-    if (!(longer >= SMALLEST_LENGTHENING * warmup_seconds))
-        return false;
-    timing->shortest_warmup_seconds = timing->longest_warmup_seconds = longer;
-    return true;
+    if (isnan(pilot->seconds))
+        return;
+    if (pilot->period_seconds > timing->period_seconds) {
+        timing->period_seconds = pilot->period_seconds;
+        timing->window_seconds = in_periods(timing->window_seconds, timing->period_seconds);
+    }
+    if (isnan(plan->warmup_seconds)) {
+        timing->shortest_warmup_seconds =
+            fmax(timing->shortest_warmup_seconds, pilot->warmup_seconds);
+        timing->longest_warmup_seconds =
+            fmax(timing->longest_warmup_seconds, pilot->warmup_seconds);
+    }
+}
+
+void timing_fit_variances(struct timing *timing, const struct comparison_plan *plan,
+                          const struct rounds *rounds, double round_seconds)
+{
+    if (!isnan(plan->window_seconds) || plan->exact_pairs || plan->judged_reading)
+        return;
+    double inside = 0, per_second = 0, windows = 0, count = (double)rounds->count;
+    for (const struct round *round = rounds->items; round < rounds->items + rounds->count;
+         round++) {
+        double seconds = round->sides[SIDE_PROFILED].window_seconds;
+        inside += pow(round->window_error, 2) / count;
+        per_second += pow(round->window_error, 2) * seconds / count;
+        windows += seconds / count;
+    }
+    /* Until rounds show otherwise, launches are taken to differ by the precision. */
+    struct column ratios = overhead_log_ratios(rounds, plan);
+    double seen =
+        count > 1 ? fmax(0, pow(deviation_of(ratios.values, ratios.count), 2) - inside) : 0;
+    free(ratios.values);
+    double between = (2 * pow(plan->precision, 2) + (count - 1) * seen) / (count + 1);
+    double groups = timing_groups_per_round(plan), launching = round_seconds / groups - windows;
+    double best = sqrt(launching * per_second / between);
+    double enough = per_second / WANTED_ROUNDS / pow(plan->precision / 3, 2);
+    double affordable = plan->max_seconds / WANTED_ROUNDS / groups - launching;
+    double wanted = fmin(best, fmin(enough, affordable));
+    /* Readings for each window are comparable only while it stays the same, so it moves seldom. */
+    if (isfinite(best) && wanted >= 1.5 * timing->window_seconds)
+        timing->window_seconds = in_periods(floor(2 * wanted) / 2, timing->period_seconds);
+}
+
+double timing_trading_seconds(const struct comparison_plan *plan, double seconds_left,
+                              double warmup_seconds)
+{
+    bool is_first = seconds_left >= plan->max_seconds;
+    if (plan->trade == TRADE_AUTO && is_first && warmup_seconds < SHORTEST_WARMUP_TO_TRADE_SECONDS)
+        return 0;
+    double round = fmax(SHORTEST_TRADED_ROUND_SECONDS, WARMUPS_IN_A_TRADED_ROUND * warmup_seconds);
+    if (!plan->arms[SIDE_PROFILED].profiler.switching.loads_late)
+        round = fmin(round, seconds_left / 3);
+    else if (!plan->exact_pairs)
+        round = seconds_left / fmax(1, floor(seconds_left / round));
+    double seconds = fmax(1, round - warmup_seconds - START_AND_EXIT_SECONDS);
+    return isnan(plan->window_seconds)
+               ? seconds
+               : fmin(seconds, WINDOWS_IN_A_TRADED_ROUND * plan->window_seconds);
 }

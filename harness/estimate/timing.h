@@ -19,7 +19,16 @@ struct span_of_time timing_expected(const struct comparison_plan *plan);
 void timing_fit_collections(struct timing *timing, const struct comparison_plan *plan,
                             double collections);
 
-/* Makes the warm-up much longer than `warmup_seconds`, if tare chose it and enough pairs, each with
- * `other_seconds` beside its warm-up, would still fit in `seconds_left`. */
-bool timing_lengthen_warmup(struct timing *timing, const struct comparison_plan *plan,
-                            double warmup_seconds, double other_seconds, double seconds_left);
+/* Has a window that tare chose hold what the pilot found, and the warm-up what came only once. */
+void timing_take_pilot(struct timing *timing, const struct comparison_plan *plan,
+                       const struct pilot *pilot);
+
+/* Gives a window that tare chose the length that answers soonest. A longer one averages more of the
+ * noise inside a launch, and leaves time for fewer launches. */
+void timing_fit_variances(struct timing *timing, const struct comparison_plan *plan,
+                          const struct rounds *rounds, double round_seconds);
+
+#define TRADING_IS_NO_SOONER "its warm-up was so short that fresh pairs answer sooner than trading"
+/* For how long warm launches should trade; 0 if they should not. */
+double timing_trading_seconds(const struct comparison_plan *plan, double seconds_left,
+                              double warmup_seconds);

@@ -7,37 +7,77 @@
 #include "base/memory.h"
 #include "base/units.h"
 #include "estimate/answer.h"
-#include "estimate/levelling.h"
-#include "estimate/stopping.h"
+#include "estimate/next_step.h"
+#include "estimate/overhead.h"
 #include "estimate/timing.h"
 
 #define NOTABLE_FIXED_SHARE 0.25
+#define NOTABLE_FOREIGN_SHARE 0.1
+#define NOTABLE_DOUBT 0.0005
 #define KEPT_PACE 0.95
 #define REQUESTS_FOR_P999 1000
 #define NOTABLE_LATENESS_SECONDS 0.001
 
 #define warn(list, ...) words_take(list, text_format(__VA_ARGS__))
 
+static void check_time(struct words *list, const struct outcome *outcome,
+                       const struct comparison_plan *plan)
+{
+    for (size_t i = 0; i < outcome->set_aside.count; i++)
+        if (strstr(outcome->set_aside.items[i].set_aside_because, "suspended"))
+            warn(list, "a pair was set aside and taken again, because %s",
+                 outcome->set_aside.items[i].set_aside_because);
+    const struct assessment *answer = &outcome->assessment;
+    bool is_undecided = answer->budget == BUDGET_UNDECIDED;
+    if (answer->stop != STOP_TIME || overhead_is_unsettled(&outcome->rounds) ||
+        !(is_undecided || answer->verdict == VERDICT_INCONCLUSIVE))
+        return;
+    struct interval needed = next_step_forecast(outcome, plan);
+    if (!(needed.estimate > 0))
+        warn(list, "the time limit allowed only %zu pairs; raise --max-time",
+             outcome->rounds.count);
+    else
+        warn(list, "%s would take about %s [%s, %s]; raise --max-time, or %s",
+             is_undecided ? "to decide the budget" : "to reach the precision",
+             units_seconds(needed.estimate).text, units_seconds(needed.low).text,
+             units_seconds(needed.high).text,
+             is_undecided ? "allow a budget further from the estimate"
+                          : "ask for a wider --precision");
+}
+
 static void check_warmup(struct words *list, const struct outcome *outcome,
                          const struct comparison_plan *plan)
 {
-    size_t unsettled = 0, count = outcome->rounds.count;
-    for (size_t i = 0; i < count; i++)
-        unsettled += outcome->rounds.items[i].settled == MAYBE_NO;
-    if (unsettled)
+    const struct rounds *rounds = &outcome->rounds;
+    struct short_text warmup = units_seconds(column_mean(COLUMN(rounds, warmup_seconds)));
+    size_t unsettled = 0;
+    for (size_t i = 0; i < rounds->count; i++)
+        unsettled += rounds->items[i].settled == MAYBE_NO;
+    if (overhead_is_unsettled(rounds))
+        warn(list,
+             "the JVMs did not settle in %s of warm-up, so this is not their steady cost and "
+             "decides "
+             "no budget; raise --max-time, or give a longer --warmup or more iterations",
+             warmup.text);
+    else if (unsettled)
         warn(list,
              "in %zu of %zu pairs a JVM did not settle in %s of warm-up: it was still compiling, "
              "adapting G1's refinement or changing pace; allow a longer warm-up or more time",
-             unsettled, count,
-             units_seconds(column_mean(COLUMN(&outcome->rounds, warmup_seconds))).text);
-    if (outcome->lengthened_because)
-        warn(list, "%s, so the first %zu pairs were set aside and the warm-up was made longer",
-             outcome->lengthened_because, outcome->set_aside.count);
-    if (answer_looks_unsettled(&outcome->rounds, plan))
-        warn(list, "pairs disagree far more than their windows explain; try a longer warm-up");
-    if (outcome->assessment.verdict == VERDICT_FASTER && !outcome->lengthened_because &&
-        plan->arms[SIDE_PROFILED].profiler.adds_something)
-        warn(list, "a JVM that has not settled can look faster; confirm with a longer warm-up");
+             unsettled, rounds->count, warmup.text);
+}
+
+static void check_jit(struct words *list, const struct rounds *rounds,
+                      const struct comparison_plan *plan)
+{
+    double doubt = overhead_doubts(rounds, plan).jit;
+    if (overhead_costing(rounds, plan).counts_jit)
+        warn(list, "the profiler keeps the JIT busy, and that is in the figure");
+    else if (doubt > NOTABLE_DOUBT)
+        warn(list,
+             "the profiled side's JIT was still busier, by %.2f%% of the time, so the interval "
+             "reaches "
+             "that much higher; a longer --warmup shows whether that ends",
+             100 * doubt);
 }
 
 static void check_window(struct words *list, const struct rounds *rounds,
@@ -62,14 +102,14 @@ static void check_cores(struct words *list, const struct rounds *rounds,
     if (plan->arms->cores < plan->arms->workload.fewest_cores)
         warn(list, "on fewer than %d cores, %s measures only pre-emption",
              plan->arms->workload.fewest_cores, plan->arms->workload.name);
-    double bias = levelling_bias(rounds, plan);
-    bool favours_baseline = levelling_applies(rounds, plan) ? bias < 0 : bias > 0;
-    if (bias != 0)
-        warn(list,
-             "the %s side got %.2f%% more CPU time than the other, which idle time does not "
-             "explain; the interval is wider by that much",
-             side_names[favours_baseline ? SIDE_BASELINE : SIDE_PROFILED], 100 * fabs(bias));
-    double others = levelling_foreign_share(rounds);
+    double doubt = overhead_doubts(rounds, plan).sleep;
+    if (doubt > NOTABLE_DOUBT)
+        warn(
+            list,
+            "the profiled side slept more, and other work hid whether its cores stood idle, so the "
+            "interval reaches %.2f%% higher",
+            100 * doubt);
+    double others = plan->arms->workload.threads ? overhead_foreign_share(rounds) : NAN;
     if (others > NOTABLE_FOREIGN_SHARE)
         warn(list, "other work took %.0f%% of these cores; a quiet machine answers sooner",
              100 * others);
@@ -148,7 +188,7 @@ static void check_own_program(struct words *list, const struct rounds *rounds,
     if (last && last->ran_to_exit)
         warn(list,
              "the program exits too soon for a warm-up and a window, so the overhead is of its "
-             "later %.0f iterations, settled or not, and other readings are of its whole life; "
+             "later %.0f iterations, and other readings are of its whole life; "
              "have it run more of them",
              last->sides[SIDE_BASELINE].iterations);
     double resolution = column_largest(COLUMN(rounds, sides[SIDE_BASELINE].time_resolution));
@@ -178,9 +218,7 @@ static void check_fixed_cost(struct words *list, const struct outcome *outcome)
 static void check_all(struct words *list, const struct outcome *outcome,
                       const struct comparison_plan *plan, bool sees_threads)
 {
-    if (outcome->assessment.stop == STOP_TIME && outcome->rounds.count < FEWEST_PAIRS_TO_STOP_EARLY)
-        warn(list, "the time limit allowed only %zu pairs; raise it for a narrower interval",
-             outcome->rounds.count);
+    check_time(list, outcome, plan);
     if (!sees_threads)
         warn(list, "this system cannot pin a JVM or see its compiler, so what a profiler does on a "
                    "spare core is not in the figure, and only the rate ended the warm-up");
@@ -189,6 +227,7 @@ static void check_all(struct words *list, const struct outcome *outcome,
         return;
     }
     check_warmup(list, outcome, plan);
+    check_jit(list, &outcome->rounds, plan);
     check_window(list, &outcome->rounds, plan);
     check_cores(list, &outcome->rounds, plan);
     if (column_largest(COLUMN(&outcome->rounds, sides[SIDE_PROFILED].threads_set_apart)) == 0)

@@ -6,14 +6,14 @@
 
 #include "base/files.h"
 #include "base/memory.h"
-#include "collectors/live/thread_roles.h"
-#include "launch/attach.h"
+#include "collectors/live/census.h"
 #include "launch/drivers/driver.h"
 #include "launch/leftovers.h"
 #include "launch/moving.h"
 #include "launch/probes.h"
 #include "launch/progress_page.h"
 #include "launch/seats.h"
+#include "launch/switching.h"
 #include "launch/wrapper.h"
 #include "os/ports.h"
 #include "plan/arm_flags.h"
@@ -30,6 +30,11 @@ int64_t launch_clock_ns(void)
 bool launch_interrupted(void)
 {
     return os_interrupted();
+}
+
+int launch_continuations(void)
+{
+    return os_continuations();
 }
 
 bool launch_shows_threads(void)
@@ -58,12 +63,16 @@ struct launch *launch_create(const struct launch_order *order)
         .order = *order,
         .workload = &arm->workload,
         .driver = driver_named(order->task == TASK_EMPTY ? "whole" : arm->workload.driver),
-        .jvm = jvm_in(text_format("%s-%s%s", order->folder, side_names[arm - order->plan->arms],
+        .jvm = jvm_in(text_format("%s-%s%s", order->folder, side_names[order->side],
                                   order->task == TASK_EMPTY ? "-empty" : "")),
         .threads = thread_list_create(),
+        .census = census_create(arm),
+        .arm = *arm,
     };
+    if (order->trades)
+        switching_start_off(launch);
     launch->gc_log = text_format("%s/" GC_LOG_NAME, launch->jvm.folder);
-    launch->evidence = evidence_watch(&arm->profiler, launch->jvm.folder);
+    launch->evidence = evidence_watch(&launch->arm.profiler, launch->jvm.folder);
     return launch;
 }
 
@@ -80,6 +89,8 @@ void launch_destroy(struct launch *launch)
     evidence_release(&launch->evidence);
     thread_list_destroy(launch->threads);
     readings_release(&launch->probed);
+    census_destroy(launch->census);
+    free(launch->shared_file);
     free(launch->gc_log);
     free(launch);
 }
@@ -92,7 +103,9 @@ struct launch_status launch_status(const struct launch *launch)
         .exited_ns = launch->jvm.process.exited_ns,
         .readiness = launch->driver->readiness,
         .jdk_major = launch->order.arm->jdk->major,
-        .sets_threads_apart = seats_of(launch->order.seats, launch->order.arm)->profiler != NULL,
+        .sets_threads_apart = launch->order.seats->by_arm[launch->order.side].profiler != NULL,
+        .is_ready_to_time =
+            !launch->driver->is_ready_to_time || launch->driver->is_ready_to_time(launch),
         .has_load = os_process_exists(&launch->companion),
         .exited_early = launch->exited_early,
         .failed = launch->failed,
@@ -101,11 +114,11 @@ struct launch_status launch_status(const struct launch *launch)
 
 static bool prepare_folder(struct launch *launch, struct error *err)
 {
-    const struct arm *arm = launch->order.arm;
     if (launch->driver->needs_port && !(launch->jvm.port = ports_find_free(err)))
         return false;
     if (wrapper_is_used(launch))
         return wrapper_prepare(launch, err);
+    const struct arm *arm = &launch->arm;
     struct words arguments = arm_arguments(arm, launch->order.task == TASK_EMPTY);
     bool ok =
         jvm_prepare(&launch->jvm,
@@ -120,7 +133,7 @@ static bool prepare_folder(struct launch *launch, struct error *err)
 static bool create_process(struct launch *launch, struct error *err)
 {
     const struct launch_order *order = &launch->order;
-    int node = seats_of(order->seats, order->arm)->memory_node;
+    int node = order->seats->by_arm[order->side].memory_node;
     const struct placement *placement = order->seats->placement;
     bool ok =
         placement_lend_memory(placement, node, err) &&
@@ -151,10 +164,22 @@ void launch_start(struct launch *launch)
     os_process_start(&launch->jvm.process);
 }
 
+static void note_shared_file(struct launch *launch)
+{
+    char *own[] = {launch->jvm.folder, "/tmp/hsperfdata_", "/proc/", "/sys/"};
+    if (!launch->shared_file && !launch->jvm.process.exited_ns)
+        launch->shared_file = os_process_writes_elsewhere(launch->jvm.process.pid,
+                                                          &(struct words){own, COUNT_OF(own)});
+}
+
 bool launch_follow(struct launch *launch, bool must_live, struct error *err)
 {
     if (!files_check_output(launch->jvm.output_path, err))
         return launch_blame(launch, err);
+    if (launch->order.plan->tries_turns && launch->order.keeps_detail)
+        note_shared_file(launch);
+    if (!launch->jvm.process.started_ns)
+        return true;
     if (!must_live)
         return wrapper_follow(launch, err);
     if (!launch->jvm.process.exited_ns)
@@ -169,11 +194,9 @@ bool launch_follow(struct launch *launch, bool must_live, struct error *err)
 
 bool launch_begin(struct launch *launch, struct error *err)
 {
-    const struct words *commands = &launch->order.arm->profiler.attach;
-    bool ok = !launch->driver->begin || launch->driver->begin(launch, err);
-    for (size_t i = 0; ok && i < commands->count; i++)
-        ok = attach_run(&launch->jvm, commands->items[i], launch->order.plan->timeout_seconds, err);
-    return ok || launch_blame(launch, err);
+    return ((!launch->driver->begin || launch->driver->begin(launch, err)) &&
+            switching_run(launch, &launch->arm.profiler.attach, err)) ||
+           launch_blame(launch, err);
 }
 
 void launch_rest(struct launch *launch, bool rests)
@@ -182,18 +205,39 @@ void launch_rest(struct launch *launch, bool rests)
         launch->driver->rest(launch, rests);
 }
 
+static int64_t held_ns_at(const struct launch *launch, int64_t now_ns)
+{
+    return launch->held_ns + (launch->held_since_ns ? now_ns - launch->held_since_ns : 0);
+}
+
+void launch_hold(struct launch *launch, bool held)
+{
+    if (held == (launch->held_since_ns != 0) || launch->jvm.process.exited_ns)
+        return;
+    /* Once it goes on, it may keep tare off its core. */
+    int64_t now_ns = os_monotonic_ns();
+    if (launch->driver->hold)
+        launch->driver->hold(launch, held);
+    else
+        moving_hold(launch, held);
+    launch->held_ns = held_ns_at(launch, now_ns);
+    launch->held_since_ns = held ? now_ns : 0;
+}
+
 struct mark launch_mark(const struct launch *launch)
 {
-    struct mark mark = {.cpu_ns = os_process_cpu_ns(launch->jvm.process.pid),
+    struct mark mark = {.cpu_ns = moving_tree_cpu_ns(launch),
                         .epoch_ns = os_epoch_ns(),
                         .wall_ns = os_monotonic_ns()};
+    mark.held_ns = held_ns_at(launch, mark.wall_ns);
     launch->driver->read(launch, &mark);
     return mark;
 }
 
-struct thread_times launch_thread_times(struct launch *launch)
+struct thread_times launch_thread_times(struct launch *launch, struct mark now)
 {
-    return thread_roles_times(launch->jvm.process.pid);
+    moving_find_helpers(launch);
+    return census_take(launch->census, launch->jvm.process.pid, now);
 }
 
 void launch_open_timing(struct launch *launch)
@@ -210,6 +254,7 @@ void launch_close_timing(struct launch *launch)
     if (launch->driver->close_window)
         launch->driver->close_window(launch);
     observation_close_window(launch->observation);
+    launch->timed_peak_rss_bytes = os_process_peak_rss_bytes(launch->jvm.process.pid);
 }
 
 void launch_stop(struct launch *launch)
@@ -242,7 +287,7 @@ bool launch_check_exit(struct launch *launch, struct error *err)
 }
 
 bool launch_mark_life(struct launch *launch, struct mark *opened, struct mark *closed,
-                      struct error *err)
+                      struct warmup_history *history, struct error *err)
 {
     const struct os_process *process = &launch->jvm.process;
     observation_close_window(launch->observation);
@@ -252,15 +297,17 @@ bool launch_mark_life(struct launch *launch, struct mark *opened, struct mark *c
     *closed = (struct mark){.wall_ns = process->exited_ns,
                             .epoch_ns = os_epoch_ns(),
                             .cpu_ns = process->usage.cpu_ns,
+                            .held_ns = held_ns_at(launch, process->exited_ns),
                             .operations = 1};
-    return !launch->driver->mark_life || launch->driver->mark_life(launch, opened, closed, err) ||
+    return !launch->driver->mark_life ||
+           launch->driver->mark_life(launch, opened, closed, history, err) ||
            launch_blame(launch, err);
 }
 
 bool launch_blame(struct launch *launch, struct error *err)
 {
     launch->failed = true;
-    return error_context(err, "the %s JVM", launch->order.arm->name);
+    return error_context(err, "the %s JVM", launch->order.plan->arms[launch->order.side].name);
 }
 
 struct failure launch_failure(const struct launch *launch, const char *reason)

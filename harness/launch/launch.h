@@ -16,8 +16,10 @@ enum task {
 
 struct launch_order {
     const struct comparison_plan *plan;
+    enum side side;
     const struct arm *arm;
     enum task task;
+    bool trades;        /* the arm's profiler starts off, and is switched */
     const char *folder; /* the start of its folder's path */
     const struct seats *seats;
     const struct words *counters; /* those whose turn it is */
@@ -29,6 +31,7 @@ struct launch_status {
     const char *readiness;                   /* what it does to be ready: "it did not ..." */
     int jdk_major;
     bool sets_threads_apart; /* its profiler has a CPU of its own */
+    bool is_ready_to_time;   /* false while its load prepares for the window */
     bool has_load;           /* its load still runs */
     bool exited_early;       /* with 0, before it was told to */
     bool failed;             /* it is the one that an error is about */
@@ -37,6 +40,8 @@ struct launch_status {
 /* The clock of a JVM's System.nanoTime. */
 int64_t launch_clock_ns(void);
 bool launch_interrupted(void);
+/* How often tare itself has been stopped and continued. */
+int launch_continuations(void);
 /* Whether a running JVM's threads can be timed. */
 bool launch_shows_threads(void);
 /* Sleeps until the deadline, an interrupt, or the exit of one of these or of its load. */
@@ -60,9 +65,18 @@ bool launch_begin(struct launch *launch, struct error *err);
 void launch_rest(struct launch *launch, bool rests);
 
 struct mark launch_mark(const struct launch *launch);
-struct thread_times launch_thread_times(struct launch *launch);
-/* Idle time since boot of the CPUs that it is on; -1 if unknown. */
-int64_t launch_idle_ns(const struct launch *launch);
+/* Up to a mark that has just been made. */
+struct thread_times launch_thread_times(struct launch *launch, struct mark now);
+/* Of the CPUs that it is on. */
+struct core_times launch_core_times(const struct launch *launch);
+
+/* Makes it wait for its turn, or lets it go on. A server's load is held, and any other JVM stopped.
+ */
+void launch_hold(struct launch *launch, bool held);
+/* For a launch that trades. Stopping also checks that the profiler ran between the two marks. */
+bool launch_start_profiler(struct launch *launch, struct error *err);
+bool launch_stop_profiler(struct launch *launch, struct mark opened, struct mark closed,
+                          struct launch_record *record, struct error *err);
 
 /* Reads back every thread's binding, and mends it if need be. */
 bool launch_confirm_seat(struct launch *launch, struct error *err);
@@ -82,9 +96,10 @@ void launch_close_timing(struct launch *launch);
 void launch_stop(struct launch *launch);
 /* Reaps it, and fails unless it exited with 0 or as it was asked to. */
 bool launch_check_exit(struct launch *launch, struct error *err);
-/* For one that ran to its own exit: the marks around the part of its life that counts. */
+/* For one that ran to its own exit: the marks around the part of its life that counts, and its pace
+ * if it printed that. */
 bool launch_mark_life(struct launch *launch, struct mark *opened, struct mark *closed,
-                      struct error *err);
+                      struct warmup_history *history, struct error *err);
 /* Once reaped: adds its readings and evidence to the record. Fails if it has no evidence. */
 bool launch_record(struct launch *launch, struct mark opened, struct mark closed,
                    struct launch_record *record, struct error *err);

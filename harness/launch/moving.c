@@ -7,18 +7,25 @@
  *   3. Busy threads of the others. Only between 2 and 3 do launches share a core. */
 #include "launch/moving.h"
 
+#include <math.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/units.h"
 #include "collectors/live/thread_roles.h"
 #include "launch/seats.h"
+#include "os/tree.h"
 
 #define BUSY_SHARE_OF_BUSIEST 0.25
 
 struct thread_list {
     pid_t *all, *busy; /* the second is sorted */
     size_t count, busy_count;
+    size_t own_count; /* of all, those that are the JVM's */
+    pid_t *helpers;   /* processes that it has started */
+    size_t helper_count;
     bool is_stale;
 };
 
@@ -31,12 +38,13 @@ void thread_list_destroy(struct thread_list *list)
 {
     free(list->all);
     free(list->busy);
+    free(list->helpers);
     free(list);
 }
 
 static const struct seating *seating_of(const struct launch *launch)
 {
-    return seats_of(launch->order.seats, launch->order.arm);
+    return &launch->order.seats->by_arm[launch->order.side];
 }
 
 static int compare_ids(const void *left, const void *right)
@@ -69,10 +77,22 @@ void moving_find_busy_threads(struct launch *launch)
 static void update_list(struct launch *launch)
 {
     struct thread_list *list = launch->threads;
-    if (!list->is_stale && os_thread_count(launch->jvm.process.pid) == list->count)
+    if (!list->is_stale && os_thread_count(launch->jvm.process.pid) == list->own_count)
         return;
     free(list->all);
-    list->count = os_list_threads(launch->jvm.process.pid, &list->all);
+    list->count = list->own_count = os_list_threads(launch->jvm.process.pid, &list->all);
+    if (list->helper_count)
+        moving_find_helpers(launch);
+    for (size_t i = 0; i < list->helper_count; i++) {
+        pid_t *more;
+        if (list->helpers[i] == launch->jvm.process.pid)
+            continue;
+        size_t count = os_list_threads(list->helpers[i], &more);
+        list->all = memory_resize(list->all, list->count + count + 1, sizeof *more);
+        for (size_t k = 0; k < count; k++)
+            list->all[list->count++] = more[k];
+        free(more);
+    }
     list->is_stale = false;
 }
 
@@ -151,15 +171,54 @@ bool launch_confirm_seat(struct launch *launch, struct error *err)
     return ok || launch_blame(launch, err);
 }
 
-int64_t launch_idle_ns(const struct launch *launch)
+struct core_times launch_core_times(const struct launch *launch)
 {
-    int64_t total_ns = 0;
+    struct core_times total = {0};
     hwloc_const_bitmap_t cpus = seating_of(launch)->sets[launch->set];
     for (int cpu = hwloc_bitmap_first(cpus); cpu >= 0; cpu = hwloc_bitmap_next(cpus, cpu)) {
-        int64_t idle_ns = os_cpu_idle_ns((unsigned)cpu);
-        if (idle_ns < 0)
-            return -1;
-        total_ns += idle_ns;
+        int64_t idle_ns, stolen_ns;
+        if (!os_cpu_times((unsigned)cpu, &idle_ns, &stolen_ns))
+            return (struct core_times){NAN, NAN};
+        total.idle_seconds += (double)idle_ns / NS_PER_SECOND;
+        total.stolen_seconds += (double)stolen_ns / NS_PER_SECOND;
     }
-    return total_ns;
+    return total;
+}
+
+void moving_find_helpers(struct launch *launch)
+{
+    struct thread_list *list = launch->threads;
+    size_t before = list->helper_count;
+    free(list->helpers);
+    list->helper_count = os_descendants(launch->jvm.process.root, &list->helpers);
+    list->is_stale |= before || list->helper_count;
+}
+
+int64_t moving_tree_cpu_ns(const struct launch *launch)
+{
+    pid_t *helpers, pid = launch->jvm.process.root;
+    int64_t total_ns = os_process_cpu_ns(pid);
+    if (total_ns < 0)
+        return total_ns;
+    size_t count = os_descendants(pid, &helpers);
+    for (size_t i = 0; i < count; i++) {
+        int64_t own_ns = os_process_cpu_ns(helpers[i]);
+        total_ns += own_ns < 0 ? 0 : own_ns + os_process_children_cpu_ns(helpers[i]);
+    }
+    free(helpers);
+    return total_ns + os_process_children_cpu_ns(pid);
+}
+
+void moving_hold(struct launch *launch, bool held)
+{
+    const struct thread_list *list = launch->threads;
+    /* While their parent is stopped, it cannot reap them, so their numbers stay theirs. */
+    if (held) {
+        kill(launch->jvm.process.root, SIGSTOP);
+        moving_find_helpers(launch);
+    }
+    for (size_t i = list->helper_count; i-- > 0;)
+        kill(list->helpers[i], held ? SIGSTOP : SIGCONT);
+    if (!held)
+        kill(launch->jvm.process.root, SIGCONT);
 }

@@ -9,3 +9,9 @@ void thread_list_destroy(struct thread_list *list);
 bool moving_take_seat(struct launch *launch, struct error *err);
 /* Learns which threads do the work. Call once they are doing it. */
 void moving_find_busy_threads(struct launch *launch);
+
+/* A launch is the JVM and the processes that it has started, such as a profiler's helper. */
+void moving_find_helpers(struct launch *launch);
+/* -1 if unknown. */
+int64_t moving_tree_cpu_ns(const struct launch *launch);
+void moving_hold(struct launch *launch, bool held);

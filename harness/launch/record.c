@@ -9,20 +9,25 @@
 #include "launch/jvm_account.h"
 #include "launch/probes.h"
 #include "launch/seats.h"
+#include "launch/switching.h"
 #include "launch/wrapper.h"
+#include "model/reading_kinds.h"
 #include "plan/flags.h"
+
+#define STARTED_LATE "the profiler was traded between running JVMs; --trade off measures it"
 
 struct subject launch_subject(const struct launch *launch, struct mark opened, struct mark closed)
 {
     return (struct subject){
         .pid = launch->jvm.process.root,
         .jvm_pid = &launch->jvm.process.pid,
-        .arm = launch->order.arm,
+        .arm = &launch->arm,
         .folder = launch->jvm.folder,
         .gc_log = launch->gc_log,
         .recording = evidence_recording(&launch->evidence),
         .counters = launch->order.counters,
         .whole_process = launch->order.task != TASK_STEADY,
+        .was_stopped = !launch->driver->hold && closed.held_ns > opened.held_ns,
         .keeps_detail = launch->order.keeps_detail,
         .from_epoch_ns = opened.epoch_ns,
         .to_epoch_ns = closed.epoch_ns,
@@ -60,18 +65,34 @@ static void add_life_readings(const struct launch *launch, struct launch_record 
     readings_set(&record->readings, "peak_rss_bytes", (double)process->usage.peak_rss_bytes);
     if (launch->order.task != TASK_STEADY)
         return;
-    if (seats_of(launch->order.seats, launch->order.arm)->profiler)
+    if (launch->order.seats->by_arm[launch->order.side].profiler)
         record->threads_set_apart = launch->threads_set_apart;
     readings_set(&record->readings, "startup_seconds",
                  (double)(launch->ready_ns - process->started_ns) / NS_PER_SECOND);
     readings_set(&record->readings, "exit_seconds",
                  (double)(process->exited_ns - launch->stopped_ns) / NS_PER_SECOND);
+    if (!launch->order.trades)
+        return;
+    /* Later, the baseline had the profiler too. */
+    readings_set(&record->readings, "peak_rss_bytes", (double)launch->timed_peak_rss_bytes);
+    readings_set_unavailable(&record->readings, "startup_seconds", STARTED_LATE);
+    readings_set_unavailable(&record->readings, "exit_seconds", STARTED_LATE);
+}
+
+/* A stop that fell into a pause has made it longer. */
+static void drop_lengths_of_pauses(struct readings *readings)
+{
+    for (size_t i = 0; i < readings->count; i++)
+        if (reading_times_pauses(readings->items[i].name))
+            readings_set_unavailable(readings, readings->items[i].name, CLOCK_RAN_ON);
 }
 
 bool launch_record(struct launch *launch, struct mark opened, struct mark closed,
                    struct launch_record *record, struct error *err)
 {
     const struct driver *driver = launch->driver;
+    if (launch->order.trades)
+        switching_finish(launch);
     struct subject subject = launch_subject(launch, opened, closed);
     record->folder = text_copy(subject.folder);
     record->recording = text_copy(subject.recording);
@@ -79,16 +100,20 @@ bool launch_record(struct launch *launch, struct mark opened, struct mark closed
     record->window_start_epoch_seconds = (double)subject.from_epoch_ns / NS_PER_SECOND;
     record->window_end_epoch_seconds = (double)subject.to_epoch_ns / NS_PER_SECOND;
     record->operations = subject.operations;
+    record->shared_file = text_copy(launch->shared_file);
     if (!check_account(launch, record, err) ||
         (driver->finish && !driver->finish(launch, opened, closed, record, err)))
         return launch_blame(launch, err);
-    if (!evidence_check(&launch->evidence, &subject, launch->jvm.output_path, record, err)) {
+    if (!launch->order.trades &&
+        !evidence_check(&launch->evidence, &subject, launch->jvm.output_path, record, err)) {
         error_context(err, "no proof that %s ran", subject.arm->profiler.name);
         return launch_blame(launch, err);
     }
     mark_add_readings(opened, closed, subject.arm->cores, &record->readings);
     add_life_readings(launch, record);
     observation_finish(launch->observation, &subject, record);
+    if (subject.was_stopped)
+        drop_lengths_of_pauses(&record->readings);
     probes_add_readings(launch, &record->readings);
     return profiles_examine(&subject, record, err) || launch_blame(launch, err);
 }

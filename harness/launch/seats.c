@@ -34,11 +34,6 @@ void seats_destroy(struct seats *lanes)
     free(lanes);
 }
 
-const struct seating *seats_of(const struct seats *seats, const struct arm *arm)
-{
-    return &seats->by_arm[arm - seats->plan->arms];
-}
-
 bool seats_make_way(const struct seats *seats, struct error *err)
 {
     return placement_bind_process(seats->placement, getpid(), seats->by_arm[SIDE_BASELINE].harness,

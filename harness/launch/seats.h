@@ -15,7 +15,5 @@ struct seats *seats_create(const struct placement *placement, const struct compa
                            struct error *err);
 void seats_destroy(struct seats *lanes);
 
-const struct seating *seats_of(const struct seats *seats, const struct arm *arm);
-
 /* Moves tare itself, and so any load that it starts, out of the launches' way. */
 bool seats_make_way(const struct seats *seats, struct error *err);

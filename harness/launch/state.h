@@ -9,6 +9,7 @@
 struct launch {
     struct launch_order order;
     const struct workload *workload;
+    struct arm arm; /* as it is launched; what it points to is borrowed */
     struct jvm jvm;
     struct os_process companion; /* its load or readiness check */
     const struct driver *driver;
@@ -19,7 +20,12 @@ struct launch {
     char *gc_log;
     size_t set; /* of CPUs that it is on */
     struct thread_list *threads;
+    struct census *census;
     int threads_set_apart;
+    int64_t held_ns, held_since_ns; /* the second is 0 in its turn */
+    int profiler_stops;
+    char *shared_file;
+    int64_t timed_peak_rss_bytes; /* as the timing closed */
     int64_t ready_ns, stopped_ns; /* the second is when it was told to exit */
     int64_t opened_epoch_ns;
     bool exited_early, failed;

@@ -2,13 +2,20 @@
 
 #include <math.h>
 
+#include "base/memory.h"
 #include "base/units.h"
 
 #define NO_CPU_CLOCK "this system has no CPU clock for a JVM that runs"
 
+void warmup_history_add(struct warmup_history *history, struct warmup_sample sample)
+{
+    history->items = memory_grow(history->items, history->count, sizeof sample);
+    history->items[history->count++] = sample;
+}
+
 double mark_seconds(struct mark from, struct mark to)
 {
-    return (double)(to.wall_ns - from.wall_ns) / NS_PER_SECOND;
+    return (double)(to.wall_ns - from.wall_ns - (to.held_ns - from.held_ns)) / NS_PER_SECOND;
 }
 
 double mark_operations(struct mark from, struct mark to)

@@ -13,14 +13,35 @@ struct steps {
 
 struct mark {
     int64_t wall_ns, epoch_ns, cpu_ns;
+    int64_t held_ns; /* for which it was not its turn */
     double operations, tally, blocked_ns, level;
     int64_t last_step_ns; /* 0 where steps are too short to matter */
     struct steps steps;   /* zero for other work */
 };
 
-/* The CPU time of the threads that are busy while a JVM adapts to its work. */
+/* Where a JVM's time has gone, as totals; struct sample explains them. Each is for one of its
+ * cores. All are NaN where the system does not show threads. */
 struct thread_times {
-    int64_t jit_ns, g1_refinement_ns;
+    double seconds; /* that they cover */
+    double busy_seconds, jit_seconds, asleep_seconds, beside_seconds;
+    double refinement_seconds; /* G1's */
+};
+
+/* Totals since the work began. The third is the time that the operations themselves took. */
+struct warmup_sample {
+    double seconds, operations, working_seconds, jit_cpu_seconds, refinement_cpu_seconds;
+};
+
+struct warmup_history {
+    struct warmup_sample *items;
+    size_t count;
+};
+
+void warmup_history_add(struct warmup_history *history, struct warmup_sample sample);
+
+/* Of some CPUs since boot; NaN if unknown. */
+struct core_times {
+    double idle_seconds, stolen_seconds;
 };
 
 /* Each is between two marks. */

@@ -9,6 +9,8 @@
 #define PORT_PLACEHOLDER "{port}"
 /* Where the JVM's flags go, in a command that is not java itself or in its variables. */
 #define FLAGS_PLACEHOLDER "{flags}"
+/* The JVM's process, in a command that starts or stops its profiler. */
+#define PID_PLACEHOLDER "{pid}"
 
 /* The caller frees both. In the second, the folder stands for both of its placeholders. */
 char *placeholders_fill(const char *text, const char *placeholder, const char *value);

@@ -32,6 +32,7 @@ const struct budget *plan_find_budget(const struct comparison_plan *plan, const 
 
 static const char *const evidence_kinds[] = {"written", "file",    "jfr", "times",
                                              "journal", "counted", NULL};
+static const char *const trades[] = {"auto", "on", "off", NULL};
 static const char *const sampling_bases[] = {"unknown", "cpu", "clock", "bytes", NULL};
 
 /* clang-format off */
@@ -59,6 +60,14 @@ static SHAPE(file_shape,
     FIELD("text", text, REQUIRED));
 #undef RECORD
 
+#define RECORD struct profiler_switch
+static SHAPE(switch_shape,
+    FIELD("flags", flags, REQUIRED),
+    FIELD("start", start, REQUIRED),
+    FIELD("stop", stop, REQUIRED),
+    FIELD("loads_late", loads_late, REQUIRED));
+#undef RECORD
+
 #define RECORD struct profiler
 static SHAPE(profiler_shape,
     FIELD("name", name, REQUIRED),
@@ -71,7 +80,10 @@ static SHAPE(profiler_shape,
     LIST("profiles", profiles, profile_count, REQUIRED, profile_shape),
     FIELD("snapshot", snapshot, "null"),
     FIELD("interval", interval, "null"),
-    FIELD("period", period_seconds, "0"));
+    FIELD("period", period_seconds, "0"),
+    FIELD("is_unknown", is_unknown, "false"),
+    FIELD("follows_wall_clock", follows_wall_clock, "false"),
+    OPTIONAL_PART("switch", switching, switch_shape));
 #undef RECORD
 
 #define RECORD struct workload
@@ -148,6 +160,8 @@ SHAPE(comparison_plan_shape,
     FIELD("explain", explains, "false"),
     FIELD("allow_undecided", allow_undecided, "false"),
     FIELD("precision", precision, REQUIRED),
+    FIELD("precision_is_given", precision_is_given, "false"),
+    FIELD("simultaneous", simultaneous, "1"),
     FIELD("pairs", exact_pairs, "0"),
     FIELD("max_time", max_seconds, REQUIRED),
     FIELD("timeout", timeout_seconds, REQUIRED),
@@ -156,6 +170,7 @@ SHAPE(comparison_plan_shape,
     FIELD("counters", counters, REQUIRED),
     FIELD("probes", probes, "[]"),
     CHOICE("schedule", schedule, "\"auto\"", schedule_names),
+    CHOICE("trade", trade, "\"auto\"", trades),
     FIELD("side_by_side", lanes, REQUIRED),
     FIELD("schedule_reason", schedule_reason, "null"),
     FIELD("skip_reason", skip_reason, "null"));

@@ -13,7 +13,7 @@ enum side {
 extern const char *const side_names[SIDE_COUNT];
 
 /* Each has its file in schedule/. */
-#define SCHEDULES(ROW) ROW(DUET, duet) ROW(SEQUENTIAL, sequential)
+#define SCHEDULES(ROW) ROW(DUET, duet) ROW(TURNS, turns) ROW(SEQUENTIAL, sequential)
 
 #define SCHEDULE_CONSTANT(NAME, name) SCHEDULE_##NAME,
 enum schedule_kind {
@@ -37,6 +37,12 @@ enum budget_kind {
     BUDGET_LEVEL,  /* the arm's own value */
 };
 extern const char *const budget_kind_names[];
+/* Whether the JVMs of a round pass the profiler back and forth. */
+enum trade {
+    TRADE_AUTO,
+    TRADE_ON,
+    TRADE_OFF
+};
 
 struct budget {
     char *name;    /* as users write it */
@@ -59,15 +65,19 @@ struct comparison_plan {
     struct budget *budgets;
     size_t budget_count;
     bool strict, allow_undecided;
-    bool explains;    /* in more launches, once the answer is known */
-    double precision; /* the half-width asked for */
-    int exact_pairs;  /* 0 to stop when the answer is known */
+    bool explains;           /* in more launches, once the answer is known */
+    double precision;        /* the half-width asked for */
+    bool precision_is_given; /* so it ends a comparison whose budget is undecided */
+    int simultaneous;        /* intervals that must all hold at once, this one among them */
+    int exact_pairs;         /* 0 to stop when the answer is known */
     double max_seconds, timeout_seconds;
     double warmup_seconds, window_seconds; /* NaN to let tare choose */
     struct words counters;
     struct words probes; /* of launch/probes.h */
     enum schedule_kind schedule;
-    int lanes; /* pairs side by side */
+    enum trade trade;
+    bool tries_turns; /* if a first pair in sequence shows that the command can take them */
+    int lanes;        /* pairs side by side */
     char *schedule_reason;
     char *skip_reason; /* NULL if it can run */
 };

@@ -47,19 +47,31 @@ struct named_text {
     char *name, *text;
 };
 
+/* Each command is a line as a shell would split it. One that starts with "jcmd {pid}" goes straight
+ * to the JVM. */
+struct profiler_switch {
+    struct words flags; /* in place of the profiler's own, for a JVM that starts with it off */
+    struct words start, stop; /* both empty if it cannot be switched */
+    bool loads_late;          /* nothing of it is in a JVM until the first start */
+};
+
 struct profiler {
     char *name;
     bool adds_something;
     struct words flags;
     struct words environment; /* NAME=VALUE */
-    struct words attach;      /* commands of jcmd, for once the JVM is up */
+    struct words attach;      /* commands as in a switch, for once the JVM is up */
     struct named_text *files; /* for the launch's folder */
     size_t file_count;
     struct evidence_rule *evidence;
     size_t evidence_count;
     struct profile_plan *profiles;
     size_t profile_count;
-    json_t *snapshot;      /* a request for collectors/readers/profile/snapshot.h, or NULL */
-    char *interval;        /* as the user wrote it, or NULL */
-    double period_seconds; /* of its periodic work; 0 for none */
+    json_t *snapshot;        /* a request for collectors/readers/profile/snapshot.h, or NULL */
+    char *interval;          /* as the user wrote it, or NULL */
+    double period_seconds;   /* of its periodic work; 0 for none */
+    bool is_unknown;         /* an agent of the user's, whose period was not given */
+    bool follows_wall_clock; /* or may, so that it would work harder in a JVM that is often stopped
+                              */
+    struct profiler_switch switching;
 };

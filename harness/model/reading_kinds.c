@@ -91,3 +91,9 @@ const struct reading_kind *reading_kind_named(const char *name)
             return kind;
     return NULL;
 }
+
+bool reading_times_pauses(const char *name)
+{
+    return (strstr(name, "pause") || strstr(name, "stall") || strstr(name, "safepoint")) &&
+           (strstr(name, "_seconds") || strstr(name, "_share"));
+}

@@ -35,3 +35,5 @@ struct reading_kind {
 extern const struct reading_kind reading_kinds[];
 /* By its name in results; NULL for a counter. */
 const struct reading_kind *reading_kind_named(const char *name);
+/* Whether it is the length of stops that the JVM timed by its own clock. */
+bool reading_times_pauses(const char *name);

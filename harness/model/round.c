@@ -33,6 +33,7 @@ void rounds_release(struct rounds *rounds)
     *rounds = (struct rounds){0};
 }
 
+static const char *const treatments[] = {"steady", "pilot", "ruined", "bare", "off", "on", NULL};
 static const char *const sides[] = {"baseline", "profiled", NULL};
 
 /* clang-format off */
@@ -40,7 +41,23 @@ static const char *const sides[] = {"baseline", "profiled", NULL};
 static SHAPE(sample_shape,
     FIELD("seconds", seconds, REQUIRED),
     FIELD("operations", operations, REQUIRED),
-    FIELD("cpu_seconds", cpu_seconds, REQUIRED));
+    FIELD("cpu_seconds", cpu_seconds, REQUIRED),
+    CHOICE("treatment", treatment, "\"steady\"", treatments),
+    FIELD("age_seconds", age_seconds, "null"),
+    FIELD("busy_share", busy_share, "null"),
+    FIELD("jit_share", jit_share, "null"),
+    FIELD("asleep_share", asleep_share, "null"),
+    FIELD("beside_share", beside_share, "null"),
+    FIELD("idle_share", idle_share, "null"),
+    FIELD("stolen_share", stolen_share, "null"));
+#undef RECORD
+
+#define RECORD struct pilot
+static SHAPE(pilot_shape,
+    FIELD("seconds", seconds, "null"),
+    FIELD("warmup_seconds", warmup_seconds, "0"),
+    FIELD("period_seconds", period_seconds, "0"),
+    FIELD("keeps_jit_busy", keeps_jit_busy, "false"));
 #undef RECORD
 
 #define RECORD struct launch_detail
@@ -74,6 +91,7 @@ SHAPE(launch_record_shape,
     FIELD("requests", requests, "null"),
     FIELD("kept_up", kept_up, "null"),
     FIELD("threads_set_apart", threads_set_apart, "null"),
+    FIELD("shared_file", shared_file, "null"),
     FIELD("counters", counters, "null"),
     FIELD("shares", shares, "null"),
     OPTIONAL_PART("detail", detail, detail_shape));
@@ -86,12 +104,14 @@ SHAPE(round_shape,
     FIELD("warmup_seconds", warmup_seconds, "null"),
     FIELD("ran_to_exit", ran_to_exit, "false"),
     FIELD("settled", settled, "null"),
+    FIELD("was_changing", was_changing, "false"),
     FIELD("window_error", window_error, "null"),
     FIELD("added_cpu_cores", added_cpu_cores, "null"),
     FIELD("swaps", swaps, "null"),
     FIELD("idle_share", idle_share, "null"),
-    FIELD("gap_share", gap_share, "null"),
     FIELD("cpu_imbalance", cpu_imbalance, "null"),
+    OPTIONAL_PART("pilot", pilot, pilot_shape),
+    FIELD("set_aside_because", set_aside_because, "null"),
     PART("baseline", sides[SIDE_BASELINE], launch_record_shape),
     PART("profiled", sides[SIDE_PROFILED], launch_record_shape));
 #undef RECORD
@@ -109,5 +129,6 @@ SHAPE(round_answer_shape,
     LIST("rounds", rounds.items, rounds.count, REQUIRED, round_shape),
     PART("failure", failure, failure_shape),
     FIELD("fixed_cost_seconds", fixed_cost_seconds, REQUIRED),
+    FIELD("suspended_seconds", suspended_seconds, REQUIRED),
     PART("fixed_cost_failure", fixed_cost_failure, failure_shape));
 /* clang-format on */

@@ -5,9 +5,27 @@
 #include "model/codec.h"
 #include "model/plan.h"
 
-/* One window of one launch. */
+enum treatment {
+    TREATMENT_STEADY, /* as its arm describes it */
+    TREATMENT_PILOT,  /* the same, but only to choose the warm-up and the window */
+    TREATMENT_RUINED, /* the same, but other work took the cores, so it was taken again */
+    TREATMENT_BARE,   /* no profiler has been loaded yet */
+    TREATMENT_OFF,    /* it is loaded and stopped */
+    TREATMENT_ON,     /* it runs, for this window */
+};
+
+/* One window of one launch. The same window has the same place in each launch of a group. */
 struct sample {
     double seconds, operations, cpu_seconds;
+    enum treatment treatment;
+    double age_seconds; /* of its work, as the window closed */
+    /* Shares of the window, and NaN where the system does not show threads. The first is the time
+     * that its work and profiler kept the cores busy, and the second that of its JIT. */
+    double busy_share, jit_share;
+    double asleep_share; /* its workers slept, and not for the GC */
+    double beside_share; /* other threads ran, for which the workers may have been waiting */
+    /* Of all the group's cores, as a share of this launch's: */
+    double idle_share, stolen_share;
 };
 
 /* Lines of text for the report's charts, which only a comparison's first round has. */
@@ -34,8 +52,17 @@ struct launch_record {
     double requests;
     enum maybe kept_up; /* with its load */
     double threads_set_apart;
+    char *shared_file;         /* outside its folder, that it had open to write; or NULL */
     json_t *counters, *shares; /* as docs/results.md gives them */
     struct launch_detail detail;
+};
+
+/* What a long look at the first launches found. */
+struct pilot {
+    double seconds;        /* NaN for a round that had none */
+    double warmup_seconds; /* after which the cost stayed the same; 0 if it always did */
+    double period_seconds; /* of a cost that comes in bursts; 0 if there was none */
+    bool keeps_jit_busy;
 };
 
 struct round {
@@ -44,12 +71,15 @@ struct round {
     double warmup_seconds;
     bool ran_to_exit; /* the program was too short for a warm-up and a window */
     enum maybe settled;
+    bool was_changing;   /* so clearly that it can decide no budget */
     double window_error; /* the standard error that the noise inside it alone gives the ratio */
     double added_cpu_cores;
     /* Of a duet: */
     double swaps;
-    double idle_share, gap_share; /* of its cores; the second is the part that the swaps caused */
-    double cpu_imbalance;         /* the log of the baseline's CPU time over the other side's */
+    double idle_share;    /* of its cores */
+    double cpu_imbalance; /* the log of the baseline's CPU time over the other side's */
+    struct pilot pilot;
+    char *set_aside_because; /* NULL for one that counts */
     struct launch_record sides[SIDE_COUNT];
 };
 
@@ -69,6 +99,7 @@ struct round_answer {
     struct failure failure;
     double fixed_cost_seconds; /* what the profiled side adds to an empty program, or NaN */
     struct failure fixed_cost_failure;
+    double suspended_seconds; /* for which tare stood still, so that the round is void */
 };
 
 struct round_answer round_failed(const char *reason);

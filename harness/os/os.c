@@ -8,7 +8,7 @@
 
 #include "base/units.h"
 
-static volatile sig_atomic_t interrupted;
+static volatile sig_atomic_t interrupted, continuations;
 
 int64_t os_clock_ns(clockid_t clock)
 {
@@ -31,8 +31,20 @@ static void note_interrupt(int signal_number)
     interrupted = 1;
 }
 
+static void note_continuation(int signal_number)
+{
+    continuations = continuations + 1;
+}
+
+int os_continuations(void)
+{
+    return continuations;
+}
+
 void os_watch_interrupts(void)
 {
+    sigaction(SIGCONT, &(struct sigaction){.sa_handler = note_continuation, .sa_flags = SA_RESTART},
+              NULL);
     struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART}, on_hangup;
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);

@@ -25,6 +25,8 @@ int64_t os_epoch_ns(void);
  */
 void os_watch_interrupts(void);
 bool os_interrupted(void);
+/* How often this process has been continued after a stop, such as Ctrl-Z. */
+int os_continuations(void);
 
 /* Or the next file that is opened would get what is printed. Writing to them still fails. */
 void os_fill_closed_streams(void);
@@ -51,8 +53,8 @@ extern const char *const os_shared_file_path;
  * one. The caller frees it. */
 char *os_plain_path(int fd, const char *path);
 
-/* Idle time since boot, in steps of 10 ms; -1 if unknown. */
-int64_t os_cpu_idle_ns(unsigned cpu);
+/* Since boot, in steps of 10 ms. The second is what a hypervisor took. False if unknown. */
+bool os_cpu_times(unsigned cpu, int64_t *idle_ns, int64_t *stolen_ns);
 
 struct os_process {
     pid_t root; /* the child itself, whose exit, status and tree are meant below */
@@ -86,6 +88,11 @@ void os_process_reap(struct os_process *process);
 /* Of all its threads, ended ones too; -1 if unknown. Exact only just after a context switch. */
 int64_t os_process_cpu_ns(pid_t pid);
 
+/* So far; -1 if unknown. */
+int64_t os_process_peak_rss_bytes(pid_t pid);
+/* Of the children that it has waited for, in steps of 10 ms; 0 if unknown. */
+int64_t os_process_children_cpu_ns(pid_t pid);
+
 /* Forks a copy of tare that does not outlive it. Gives 0 in the copy, and -1 on failure. */
 pid_t os_fork_worker(void);
 /* Whether it has ended, after up to that long. An interrupt is passed on to it. */
@@ -100,3 +107,8 @@ bool os_thread_name(pid_t pid, pid_t thread, char name[OS_THREAD_NAME_SIZE]);
 /* Both give -1 for a thread that has ended. */
 int64_t os_thread_cpu_ns(pid_t pid, pid_t thread);
 int64_t os_thread_context_switches(pid_t pid, pid_t thread);
+/* Its time on a CPU, and on a run queue waiting for one. False for a thread that has ended. */
+bool os_thread_times(pid_t pid, pid_t thread, int64_t *run_ns, int64_t *wait_ns);
+/* The path of a plain file that it has open to write and that starts with none of `own`, or NULL.
+ * The caller frees it. */
+char *os_process_writes_elsewhere(pid_t pid, const struct words *own);

@@ -3,6 +3,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <linux/sched.h>
 #include <linux/sched/types.h>
 #include <malloc.h>
@@ -81,33 +82,51 @@ static int64_t status_field(const char *status, const char *label)
     return at ? strtoll(at + strlen(label), NULL, 10) : 0;
 }
 
+int64_t os_process_peak_rss_bytes(pid_t pid)
+{
+    char status[8192];
+    return read_thread_file(pid, pid, "status", status, sizeof status)
+               ? status_field(status, "\nVmHWM:") * 1024
+               : -1;
+}
+
 struct os_usage os_own_usage(void)
 {
     /* getrusage's peak would include whatever forked this process. */
-    char status[8192] = "";
-    read_thread_file(getpid(), getpid(), "status", status, sizeof status);
-    return (struct os_usage){
-        .cpu_ns = os_clock_ns(CLOCK_PROCESS_CPUTIME_ID),
-        .peak_rss_bytes = status_field(status, "\nVmHWM:") * 1024,
-    };
+    return (struct os_usage){os_clock_ns(CLOCK_PROCESS_CPUTIME_ID),
+                             os_process_peak_rss_bytes(getpid())};
 }
 
-int64_t os_cpu_idle_ns(unsigned cpu)
+int64_t os_process_children_cpu_ns(pid_t pid)
+{
+    char stat[1024];
+    long long user, system;
+    const char *fields =
+        read_thread_file(pid, pid, "stat", stat, sizeof stat) ? strrchr(stat, ')') : NULL;
+    return fields &&
+                   sscanf(fields, ") %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %lld %lld",
+                          &user, &system) == 2
+               ? (user + system) * (NS_PER_SECOND / sysconf(_SC_CLK_TCK))
+               : 0;
+}
+
+bool os_cpu_times(unsigned cpu, int64_t *idle_ns, int64_t *stolen_ns)
 {
     FILE *stat = fopen("/proc/stat", "re");
     if (!stat)
-        return -1;
-    int64_t idle_ns = -1;
+        return false;
+    bool found = false;
+    long long idle = 0, io_wait = 0, stolen = 0, tick_ns = NS_PER_SECOND / sysconf(_SC_CLK_TCK);
     char line[256], label[24];
     int label_length = snprintf(label, sizeof label, "cpu%u ", cpu);
-    while (idle_ns < 0 && fgets(line, sizeof line, stat)) {
-        long long idle, io_wait;
-        if (strncmp(line, label, (size_t)label_length) == 0 &&
-            sscanf(line + label_length, "%*d %*d %*d %lld %lld", &idle, &io_wait) == 2)
-            idle_ns = (idle + io_wait) * (NS_PER_SECOND / sysconf(_SC_CLK_TCK));
-    }
+    while (!found && fgets(line, sizeof line, stat))
+        found = strncmp(line, label, (size_t)label_length) == 0 &&
+                sscanf(line + label_length, "%*d %*d %*d %lld %lld %*d %*d %lld", &idle, &io_wait,
+                       &stolen) == 3;
     fclose(stat);
-    return idle_ns;
+    *idle_ns = (idle + io_wait) * tick_ns;
+    *stolen_ns = stolen * tick_ns;
+    return found;
 }
 
 size_t os_list_threads(pid_t pid, pid_t **threads)
@@ -159,4 +178,43 @@ int64_t os_thread_context_switches(pid_t pid, pid_t thread)
         return -1;
     return status_field(status, "\nvoluntary_ctxt_switches:") +
            status_field(status, "\nnonvoluntary_ctxt_switches:");
+}
+
+bool os_thread_times(pid_t pid, pid_t thread, int64_t *run_ns, int64_t *wait_ns)
+{
+    char text[80], *rest;
+    if (!read_thread_file(pid, thread, "schedstat", text, sizeof text))
+        return false;
+    *run_ns = strtoll(text, &rest, 10);
+    *wait_ns = strtoll(rest, NULL, 10);
+    return true;
+}
+
+static bool starts_with_any(const char *path, const struct words *starts)
+{
+    for (size_t i = 0; i < starts->count; i++)
+        if (strncmp(path, starts->items[i], strlen(starts->items[i])) == 0)
+            return true;
+    return false;
+}
+
+char *os_process_writes_elsewhere(pid_t pid, const struct words *own)
+{
+    char path[PATH_MAX], *found = NULL;
+    snprintf(path, sizeof path, "/proc/%d/fd", pid);
+    DIR *folder = opendir(path);
+    for (struct dirent *entry; folder && !found && (entry = readdir(folder));) {
+        /* The link has the permissions with which the file was opened. */
+        struct stat link, file;
+        ssize_t length = readlinkat(dirfd(folder), entry->d_name, path, sizeof path - 1);
+        path[length > 0 ? length : 0] = '\0';
+        if (*path == '/' && !starts_with_any(path, own) &&
+            fstatat(dirfd(folder), entry->d_name, &link, AT_SYMLINK_NOFOLLOW) == 0 &&
+            (link.st_mode & S_IWUSR) && fstatat(dirfd(folder), entry->d_name, &file, 0) == 0 &&
+            S_ISREG(file.st_mode) && file.st_nlink)
+            found = text_copy(path);
+    }
+    if (folder)
+        closedir(folder);
+    return found;
 }

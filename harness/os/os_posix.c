@@ -37,9 +37,29 @@ char *os_plain_path(int fd, const char *path)
     return text_copy(path);
 }
 
-int64_t os_cpu_idle_ns(unsigned cpu)
+bool os_cpu_times(unsigned cpu, int64_t *idle_ns, int64_t *stolen_ns)
+{
+    return false;
+}
+
+bool os_thread_times(pid_t pid, pid_t thread, int64_t *run_ns, int64_t *wait_ns)
+{
+    return false;
+}
+
+char *os_process_writes_elsewhere(pid_t pid, const struct words *own)
+{
+    return NULL;
+}
+
+int64_t os_process_peak_rss_bytes(pid_t pid)
 {
     return -1;
+}
+
+int64_t os_process_children_cpu_ns(pid_t pid)
+{
+    return 0;
 }
 
 int64_t os_process_cpu_ns(pid_t pid)

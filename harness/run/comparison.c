@@ -121,6 +121,7 @@ bool comparison_measure(const struct comparison_plan *plan, const struct placeme
     bool ok = comparison.lanes &&
               procedure_run(plan, seed,
                             &(struct procedure_hooks){&comparison, measure, tick, publish}, err);
+    placement_unbind_self(placement);
     seats_destroy(comparison.lanes);
     counters_release_turns(&comparison.counters);
     return ok;

@@ -7,7 +7,8 @@
 #include "base/document.h"
 #include "base/memory.h"
 #include "estimate/answer.h"
-#include "estimate/levelling.h"
+#include "estimate/next_step.h"
+#include "estimate/overhead.h"
 #include "estimate/warnings.h"
 #include "os/os.h"
 #include "plan/arm_flags.h"
@@ -71,9 +72,6 @@ static void add_setting(json_t *entry, const struct comparison_plan *plan)
 {
     const struct arm *arm = &plan->arms[SIDE_PROFILED];
     put(entry, "cores", json_integer(arm->cores));
-    put(entry, "schedule", json_string(schedule_names[plan->schedule]));
-    put(entry, "schedule_reason", document_text(plan->schedule_reason));
-    put(entry, "metric", json_string(metric_names[plan->metric]));
     put(entry, "scope", json_string(plan->times_whole_process ? "process" : "steady"));
     put(entry, "operation", document_text(arm->workload.operation));
     put(entry, "precision", json_real(plan->precision));
@@ -91,10 +89,34 @@ static void add_setting(json_t *entry, const struct comparison_plan *plan)
             put(entry, texts[i].name, document_text(texts[i].text));
 }
 
+static void add_method(json_t *entry, const struct outcome *outcome,
+                       const struct comparison_plan *plan)
+{
+    const struct method *method = &outcome->method;
+    enum metric metric = overhead_costing(&outcome->rounds, plan).metric;
+    put(entry, "schedule", json_string(schedule_names[method->schedule]));
+    put(entry, "schedule_reason",
+        document_text(method->schedule_reason ? method->schedule_reason : plan->schedule_reason));
+    put(entry, "metric", json_string(metric_names[metric]));
+    /* The history never takes a step between two of these for a regression. */
+    bool is_plain =
+        plan->judged_reading || (!plan->arms->workload.threads && metric == METRIC_TIME);
+    put(entry, "method",
+        document_take_text(text_format("%s%s%s", method->trades ? "trading" : "fresh pairs",
+                                       method->schedule == SCHEDULE_TURNS ? " in turns" : "",
+                                       is_plain ? "" : ", net of JIT and other work")));
+    struct interval running = overhead_of_running(outcome, plan),
+                    forecast = next_step_forecast(outcome, plan);
+    if (!isnan(running.low) && !outcome->failure.reason)
+        put(entry, "running_cost", interval_json(running));
+    if (!isnan(forecast.low) && !plan->exact_pairs)
+        put(entry, "forecast_seconds", interval_json(forecast));
+}
+
 static json_t *describe_log_ratios(const struct rounds *rounds, const struct comparison_plan *plan)
 {
     json_t *list = json_array();
-    struct column log_ratios = levelling_log_ratios(rounds, plan);
+    struct column log_ratios = overhead_log_ratios(rounds, plan);
     for (size_t i = 0; i < log_ratios.count; i++)
         json_array_append_new(list, document_number(log_ratios.values[i]));
     free(log_ratios.values);
@@ -140,13 +162,15 @@ static void add_steady_figures(json_t *entry, const struct rounds *rounds,
     put(entry, "warmup_seconds", document_number(column_mean(COLUMN(rounds, warmup_seconds))));
     put(entry, "added_cpu_cores",
         describe_interval(column_interval(COLUMN(rounds, added_cpu_cores)), rounds->count));
+    struct doubts doubts = overhead_doubts(rounds, plan);
     if (plan->schedule == SCHEDULE_DUET)
         put(entry, "swap",
             json_pack(
                 "{so sb so so}", "per_window", document_number(column_mean(COLUMN(rounds, swaps))),
-                "levelled", levelling_applies(rounds, plan), "cpu_imbalance",
+                "levelled", plan->metric == METRIC_TIME && plan->arms->workload.threads,
+                "cpu_imbalance",
                 describe_interval(column_interval(COLUMN(rounds, cpu_imbalance)), rounds->count),
-                "suspected_bias", document_number(levelling_bias(rounds, plan))));
+                "suspected_bias", document_number(0 - doubts.jit - doubts.sleep)));
 }
 
 static void add_latency(json_t *entry, const struct outcome *outcome,
@@ -189,6 +213,7 @@ json_t *describe_outcome(const struct outcome *outcome, const struct comparison_
     json_t *entry = describe_identity(plan);
     add_setting(entry, plan);
     add_found_rate(entry, rounds);
+    add_method(entry, outcome, plan);
     add_answer(entry, outcome, plan);
     describe_jvms(entry, rounds, plan);
     if (!plan->times_whole_process)

@@ -104,6 +104,8 @@ static void sample_arms(struct explanation *explanation, const char *library,
     struct comparison_plan sampled = *plan;
     sampled.arms = arms;
     sampled.exact_pairs = PAIRS;
+    sampled.trade = TRADE_OFF;
+    sampled.tries_turns = false;
     sampled.budget_count = sampled.probes.count = 0;
     if (isnan(plan->window_seconds) && !plan->times_whole_process)
         sampled.window_seconds = window_seconds(timed, plan);

@@ -106,7 +106,7 @@ static void measure_probe(const struct placement *placement, json_t *probe)
         close(output_fd);
 }
 
-static double estimate_of(const json_t *probe)
+static double value_of(const json_t *probe)
 {
     return document_get_number(json_object_get(probe, "value"), "estimate");
 }
@@ -118,9 +118,9 @@ static void doubt_caches(json_t *probes)
     for (size_t i = json_array_size(probes); i-- > 0;) {
         json_t *probe = json_array_get(probes, i);
         if (document_text_is(probe, "name", "memory latency")) {
-            memory = estimate_of(probe);
+            memory = value_of(probe);
         } else if (document_text_is(probe, "group", "latency") &&
-                   estimate_of(probe) > SLOWEST_CACHE_IN_MEMORIES * memory) {
+                   value_of(probe) > SLOWEST_CACHE_IN_MEMORIES * memory) {
             json_object_del(probe, "value");
             json_object_del(probe, "repetitions");
             json_object_set_new(

@@ -33,6 +33,8 @@ static int64_t stay_and_swap(struct group *group, int64_t stay_ns)
 
 static void step(struct group *group, int64_t until_ns)
 {
+    if (!group->swapping.last_ns)
+        group->swapping.last_ns = launch_clock_ns();
     int64_t count = (int64_t)group->count, left_ns = until_ns - group->swapping.last_ns;
     int64_t period_ns = (int64_t)group->swapping.threads * PERIOD_PER_THREAD_NS;
     period_ns = period_ns > SHORTEST_PERIOD_NS ? period_ns : SHORTEST_PERIOD_NS;

@@ -6,34 +6,52 @@
 #include "base/units.h"
 #include "schedule/schedule.h"
 
+/* A step takes this long only if tare was frozen, with its container or the whole machine. */
+#define FROZEN_SECONDS 5
+
 bool group_open(struct group *group, struct round_order *order, struct member *members,
-                size_t count, struct error *err)
+                size_t count, bool is_timed_whole, struct error *err)
 {
     *group =
         (struct group){order, members, (struct launch **)memory_new(count, sizeof(void *)), count};
-    size_t sets = schedule_of(order->plan)->has_set_for_each ? count : 1;
+    size_t sets = schedule_of(order)->has_set_for_each ? count : 1;
     size_t first_set = random_below(&order->random, sets);
     for (size_t i = 0; i < count; i++) {
         group->launches[i] = members[i].launch;
         if (!launch_prepare(members[i].launch, (first_set + i) % sets, err))
             return false;
     }
-    FOR_EACH_MEMBER(member, group)
-    launch_start(member->launch);
-    group->swapping.last_ns = launch_clock_ns();
+    group->continuations = launch_continuations();
+    group->is_timing = is_timed_whole;
+    /* Launches that share their CPUs would slow each other's start. */
+    FOR_EACH_MEMBER (member, group)
+        if (member == members || sets == count || is_timed_whole)
+            launch_start(member->launch);
     return true;
 }
 
 void group_close(struct group *group)
 {
+    FOR_EACH_MEMBER (member, group)
+        free(member->history.items);
     free((void *)group->launches);
+}
+
+size_t group_sharing(const struct group *group)
+{
+    return schedule_of(group->order)->has_set_for_each ? 1 : group->count;
+}
+
+double group_age_seconds(const struct group *group)
+{
+    return (double)(launch_clock_ns() - group->began_ns) / NS_PER_SECOND;
 }
 
 static bool all_exited(const struct group *group)
 {
-    FOR_EACH_MEMBER(member, group)
-    if (!launch_status(member->launch).exited_ns)
-        return false;
+    FOR_EACH_MEMBER (member, group)
+        if (!launch_status(member->launch).exited_ns)
+            return false;
     return true;
 }
 
@@ -48,12 +66,19 @@ static bool step(struct group *group, const char *phase, int64_t until_ns, bool 
                  struct error *err)
 {
     group->order->tick(group->order->tick_context, phase);
-    schedule_of(group->order->plan)->step(group, until_ns);
+    int64_t before_ns = launch_clock_ns();
+    schedule_of(group->order)->step(group, until_ns);
+    double seconds = (double)(launch_clock_ns() - before_ns) / NS_PER_SECOND;
+    if (!launch_interrupted() &&
+        (seconds > FROZEN_SECONDS || launch_continuations() != group->continuations)) {
+        group->order->suspended_seconds = seconds;
+        return error_set(err, "suspended");
+    }
     if (launch_interrupted())
         return error_set(err, "interrupted");
-    FOR_EACH_MEMBER(member, group)
-    if (!launch_follow(member->launch, must_live, err))
-        return false;
+    FOR_EACH_MEMBER (member, group)
+        if (!launch_follow(member->launch, must_live, err))
+            return false;
     return true;
 }
 
@@ -66,7 +91,8 @@ bool group_check_timeout(const struct group *group, const struct member *member,
                          const char *expected, struct error *err)
 {
     double limit = group->order->plan->timeout_seconds;
-    if ((double)(launch_clock_ns() - since_ns) < limit * NS_PER_SECOND)
+    if ((double)(launch_clock_ns() - since_ns) <
+        limit * NS_PER_SECOND * (double)group_sharing(group))
         return true;
     error_set(err,
               "it did not %s within %s, so it was ended; if it is only slow, raise the timeout",
@@ -87,18 +113,18 @@ bool group_await_exits(struct group *group, const char *phase, struct error *err
     while (!all_exited(group)) {
         if (!step(group, phase, INT64_MAX, false, err))
             return false;
-        FOR_EACH_MEMBER(member, group)
-        if (!launch_status(member->launch).exited_ns &&
-            !group_check_timeout(group, member, began_ns, "exit", err))
-            return false;
+        FOR_EACH_MEMBER (member, group)
+            if (!launch_status(member->launch).exited_ns &&
+                !group_check_timeout(group, member, began_ns, "exit", err))
+                return false;
     }
     return true;
 }
 
 bool group_confirm_seats(struct group *group, struct error *err)
 {
-    FOR_EACH_MEMBER(member, group)
-    if (!launch_confirm_seat(member->launch, err))
-        return false;
+    FOR_EACH_MEMBER (member, group)
+        if (!launch_confirm_seat(member->launch, err))
+            return false;
     return true;
 }

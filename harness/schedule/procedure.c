@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "base/units.h"
 #include "estimate/next_step.h"
-#include "estimate/timing.h"
+#include "estimate/pilot.h"
 #include "launch/launch.h"
 
 #define FIXED_COST_ROUNDS 5
@@ -45,11 +45,17 @@ static struct round_order next_order(struct procedure *procedure, bool is_first_
     procedure->first = procedure->rounds_begun++ % SIDE_COUNT
                            ? (procedure->first + 1) % SIDE_COUNT
                            : (enum side)random_below(&procedure->random, SIDE_COUNT);
+    /* In a sequence, what the pilot finds then holds for the baseline too. */
+    bool has_pilot = !outcome->rounds.count && pilot_is_needed(procedure->plan);
+    if (has_pilot && is_first_lane)
+        procedure->first = SIDE_PROFILED;
     return (struct round_order){
         .plan = procedure->plan,
         .number = procedure->rounds_begun,
         .first = procedure->first,
-        .timing = outcome->timing,
+        .method = outcome->method,
+        .seconds_left = procedure->plan->max_seconds - outcome->seconds,
+        .has_pilot = has_pilot,
         .random = {random_next(&procedure->random)},
         .keeps_detail = is_first_lane && !outcome->rounds.count,
         .runs_to_exit = procedure->runs_to_exit,
@@ -69,9 +75,20 @@ static void keep_first_failure(struct failure *kept, struct failure *failure)
     *failure = (struct failure){0};
 }
 
+static void set_aside_suspended(struct round_answer *answer)
+{
+    struct round round = {0};
+    codec_blank(&round_shape, &round);
+    round.set_aside_because = text_format("tare was suspended for %s during it",
+                                          units_seconds(answer->suspended_seconds).text);
+    rounds_add(&answer->rounds, &round);
+}
+
 static void take_answer(struct procedure *procedure, struct round_answer *answer)
 {
     struct outcome *outcome = &procedure->outcome;
+    if (answer->suspended_seconds > 0)
+        set_aside_suspended(answer);
     keep_first_failure(&outcome->failure, &answer->failure);
     keep_first_failure(&outcome->fixed_cost_failure, &answer->fixed_cost_failure);
     if (!isnan(answer->fixed_cost_seconds)) {
@@ -80,7 +97,8 @@ static void take_answer(struct procedure *procedure, struct round_answer *answer
         outcome->fixed_costs_seconds[outcome->fixed_cost_count++] = answer->fixed_cost_seconds;
     }
     procedure->runs_to_exit |= answer->rounds.count && answer->rounds.items->ran_to_exit;
-    rounds_move(&outcome->rounds, &answer->rounds);
+    bool counts = answer->rounds.count && !answer->rounds.items->set_aside_because;
+    rounds_move(counts ? &outcome->rounds : &outcome->set_aside, &answer->rounds);
     codec_release(&round_answer_shape, answer);
 }
 
@@ -95,11 +113,16 @@ static void measure_more(struct procedure *procedure)
     for (size_t i = 0; i < count; i++)
         orders[i] = next_order(procedure, i == 0);
     procedure->hooks->measure(procedure->hooks->context, orders, count, answers);
+    procedure->began_ns += (int64_t)(answers->suspended_seconds * NS_PER_SECOND);
+    size_t counted_before = procedure->outcome.rounds.count;
+    double seconds_before = procedure->outcome.seconds;
     for (size_t i = 0; i < count; i++)
         take_answer(procedure, &answers[i]);
     free(orders);
     free(answers);
     procedure->outcome.seconds = seconds_spent(procedure);
+    if (procedure->outcome.rounds.count == counted_before)
+        procedure->outcome.seconds_set_aside += procedure->outcome.seconds - seconds_before;
     procedure->outcome.interrupted = launch_interrupted();
 }
 
@@ -107,11 +130,13 @@ static void take_next_step(struct outcome *outcome, const struct comparison_plan
 {
     struct next_step next = next_step_after(outcome, plan);
     outcome->assessment = next.assessment;
-    outcome->timing = next.timing;
+    outcome->method = next.method;
     outcome->interrupted &= !next.assessment.stop;
     if (!next.start_over_because)
         return;
-    outcome->lengthened_because = next.start_over_because;
+    for (size_t i = 0; i < outcome->rounds.count; i++)
+        outcome->rounds.items[i].set_aside_because = text_copy(next.start_over_because);
+    codec_release(&failure_shape, &outcome->failure);
     outcome->seconds_set_aside = outcome->seconds;
     rounds_move(&outcome->set_aside, &outcome->rounds);
 }
@@ -125,7 +150,7 @@ bool procedure_run(const struct comparison_plan *plan, uint64_t seed,
                    const struct procedure_hooks *hooks, struct error *err)
 {
     struct procedure procedure = {
-        plan, hooks, {.timing = timing_initial(plan)}, {seed}, launch_clock_ns()};
+        plan, hooks, {.method = next_step_first_method(plan)}, {seed}, launch_clock_ns()};
     struct outcome *outcome = &procedure.outcome;
     bool ok;
     for (;; measure_more(&procedure)) {

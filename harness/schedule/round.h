@@ -8,7 +8,9 @@ struct round_order {
     const struct comparison_plan *plan;
     size_t number; /* from 1, over all that were begun */
     enum side first;
-    struct timing timing;
+    struct method method;
+    double seconds_left; /* of the time limit */
+    bool has_pilot;      /* it looks at its launches for a while, and fits the method's timing */
     struct random random;
     bool keeps_detail;     /* a report draws this round */
     bool runs_to_exit;     /* the program is known to be too short for a warm-up and a window */
@@ -16,6 +18,7 @@ struct round_order {
     /* Called often, also inside the window, so it must return at once. */
     void (*tick)(void *context, const char *phase);
     void *tick_context;
+    double suspended_seconds; /* set if tare stood still meanwhile */
     /* Only passed on to the launches: */
     const char *folder;
     const struct seats *seats;

@@ -16,8 +16,8 @@ struct schedule {
 SCHEDULES(SCHEDULE_DECLARATION)
 
 #define SCHEDULE_ROW(NAME, name) [SCHEDULE_##NAME] = &name##_schedule,
-static inline const struct schedule *schedule_of(const struct comparison_plan *plan)
+static inline const struct schedule *schedule_of(const struct round_order *order)
 {
     static const struct schedule *const schedules[SCHEDULE_COUNT] = {SCHEDULES(SCHEDULE_ROW)};
-    return schedules[plan->schedule];
+    return schedules[order->method.schedule];
 }

@@ -1,63 +1,167 @@
 #include "schedule/window.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/units.h"
+#include "estimate/costs.h"
+#include "schedule/warmup.h"
 
-/* Enough to show the noise inside a launch. */
-#define WINDOWS 6
-/* A step that would end closer than this to a window's end is not worth two swaps. */
+/* Enough to show the noise inside a launch, and a trend. */
+#define FEWEST_WINDOWS 6
+#define MOST_WINDOWS 40
+#define LONGEST_WINDOW_SECONDS 0.5
+/* A step that would end closer than this to a window's end is not worth its swaps. */
 #define NEAR_ENOUGH_NS NS_PER_MS
 #define FEWEST_STEPS 3
 
-void window_add_sample(struct member *member, struct mark from, struct mark to)
+static void add_sample(struct launch_record *record, struct sample sample)
 {
-    struct launch_record *record = member->record;
-    record->samples = memory_grow(record->samples, record->sample_count, sizeof(struct sample));
-    record->samples[record->sample_count++] = mark_sample(from, to);
+    record->samples = memory_grow(record->samples, record->sample_count, sizeof sample);
+    record->samples[record->sample_count++] = sample;
 }
 
-static void close_window(struct group *group)
+void window_add_plain_sample(struct member *member)
 {
-    FOR_EACH_MEMBER(member, group)
-    {
-        struct mark mark = launch_mark(member->launch);
-        window_add_sample(member, member->closed, mark);
-        member->closed = mark;
+    struct sample sample = mark_sample(member->opened, member->closed);
+    sample.age_seconds = sample.busy_share = sample.jit_share = sample.asleep_share =
+        sample.beside_share = sample.idle_share = sample.stolen_share = NAN;
+    add_sample(member->record, sample);
+}
+
+static struct window_edge edge_of(const struct group *group)
+{
+    struct window_edge edge = {.gaps_ns = group->swapping.gaps_ns};
+    for (size_t i = 0; i < group->count / group_sharing(group); i++) {
+        struct core_times own = launch_core_times(group->launches[i]);
+        edge.cores.idle_seconds += own.idle_seconds;
+        edge.cores.stolen_seconds += own.stolen_seconds;
     }
+    return edge;
+}
+
+struct window_edge window_open(struct group *group)
+{
+    FOR_EACH_MEMBER (member, group)
+        warmup_look_at(group, member);
+    return edge_of(group);
+}
+
+static void close_window(struct group *group, struct window_edge *edge, enum treatment treatment)
+{
+    FOR_EACH_MEMBER (member, group) {
+        struct look from = member->last;
+        warmup_look_at(group, member);
+        const struct thread_times *to = &member->last.threads;
+        double seconds = to->seconds - from.threads.seconds;
+        struct sample sample = mark_sample(from.mark, member->last.mark);
+        sample.treatment = treatment;
+        sample.age_seconds = group_age_seconds(group);
+        sample.busy_share = (to->busy_seconds - from.threads.busy_seconds) / seconds;
+        sample.jit_share = (to->jit_seconds - from.threads.jit_seconds) / seconds;
+        sample.asleep_share = (to->asleep_seconds - from.threads.asleep_seconds) / seconds;
+        sample.beside_share = (to->beside_seconds - from.threads.beside_seconds) / seconds;
+        sample.idle_share = sample.stolen_share = 1 / (seconds * member->arm->cores);
+        add_sample(member->record, sample);
+    }
+    struct window_edge before = *edge;
+    *edge = edge_of(group);
+    /* A swap leaves a core idle for a moment, which is nobody's fault. */
+    double gaps_seconds = (double)(edge->gaps_ns - before.gaps_ns) / NS_PER_SECOND;
+    FOR_EACH_MEMBER (member, group) {
+        struct sample *sample = &member->record->samples[member->record->sample_count - 1];
+        sample->idle_share *= edge->cores.idle_seconds - before.cores.idle_seconds - gaps_seconds;
+        sample->stolen_share *= edge->cores.stolen_seconds - before.cores.stolen_seconds;
+    }
+}
+
+static bool step_until(struct group *group, int64_t end_ns, int64_t last_ns, const char *phase,
+                       struct error *err)
+{
+    do
+        if (!group_step(group, phase, last_ns, err))
+            return false;
+    while (launch_clock_ns() < end_ns - NEAR_ENOUGH_NS);
+    return true;
+}
+
+static int64_t group_ns(const struct group *group, double seconds)
+{
+    return (int64_t)(seconds * NS_PER_SECOND) * (int64_t)group_sharing(group);
+}
+
+bool window_close_after(struct group *group, struct window_edge *edge, double seconds,
+                        enum treatment treatment, const char *phase, struct error *err)
+{
+    int64_t end_ns = launch_clock_ns() + group_ns(group, seconds);
+    if (!step_until(group, end_ns, end_ns, phase, err))
+        return false;
+    close_window(group, edge, treatment);
+    return true;
+}
+
+static bool take_in_a_row(struct group *group, struct window_edge *edge, size_t count,
+                          double seconds, enum treatment treatment, const char *phase,
+                          struct error *err)
+{
+    int64_t began_ns = launch_clock_ns(), length_ns = group_ns(group, seconds);
+    for (size_t i = 1; i <= count; i++) {
+        if (!step_until(group, began_ns + length_ns / (int64_t)count * (int64_t)i,
+                        began_ns + length_ns, phase, err))
+            return false;
+        close_window(group, edge, treatment);
+    }
+    return true;
+}
+
+bool windows_take(struct group *group, size_t count, double seconds, enum treatment treatment,
+                  const char *phase, struct error *err)
+{
+    struct window_edge edge = window_open(group);
+    return take_in_a_row(group, &edge, count, seconds, treatment, phase, err);
 }
 
 static bool open_timing(struct group *group, struct error *err)
 {
     if (!group_confirm_seats(group, err))
         return false;
-    FOR_EACH_MEMBER(member, group)
-    launch_open_timing(member->launch);
+    int64_t began_ns = launch_clock_ns();
+    FOR_EACH_MEMBER (member, group)
+        launch_open_timing(member->launch);
+    FOR_EACH_MEMBER (member, group)
+        while (!launch_status(member->launch).is_ready_to_time)
+            if (!group_step(group, "timing", launch_clock_ns() + NS_PER_MS, err) ||
+                !group_check_timeout(group, member, began_ns, "answer its load", err))
+                return false;
     /* That work held up one launch alone. A short step puts it outside the windows, and its last
      * swap brings all the CPU clocks up to date. */
-    if (!group_step(group, "timing", launch_clock_ns(), err))
-        return false;
-    FOR_EACH_MEMBER(member, group)
-    member->opened = member->closed = launch_mark(member->launch);
-    return true;
+    return group_step(group, "timing", launch_clock_ns(), err);
 }
 
-static bool run_windows(struct group *group, struct error *err)
+/* The launches that it compares must have met the same machine, so it needs them all at once. */
+static bool retake_ruined(struct group *group, struct window_edge *edge, size_t count,
+                          double seconds, struct error *err)
 {
-    int64_t began_ns = launch_clock_ns();
-    double length_ns = group->order->timing.window_seconds * NS_PER_SECOND;
-    FOR_EACH_MEMBER(member, group)
-    length_ns = fmax(length_ns, FEWEST_STEPS * (double)member->opened.last_step_ns);
-    for (int window = 1; window <= WINDOWS; window++) {
-        do
-            if (!group_step(group, "timing", began_ns + (int64_t)length_ns, err))
-                return false;
-        while (launch_clock_ns() <
-               began_ns + (int64_t)(length_ns * window / WINDOWS) - NEAR_ENOUGH_NS);
-        close_window(group);
+    if (group->count == 1 || group->members->last.mark.steps.count ||
+        group->order->plan->judged_reading)
+        return true;
+    double *others = memory_new(count, sizeof *others);
+    size_t first = group->members->record->sample_count - count, ruined = 0;
+    for (size_t i = 0; i < count; i++)
+        FOR_EACH_MEMBER (member, group)
+            others[i] +=
+                costs_lost_share(&member->record->samples[first + i]) / (double)group->count;
+    double limit = costs_ruin_limit(others, count);
+    for (size_t i = 0; i < count; i++) {
+        ruined += others[i] > limit;
+        FOR_EACH_MEMBER (member, group)
+            if (others[i] > limit)
+                member->record->samples[first + i].treatment = TREATMENT_RUINED;
     }
-    return true;
+    free(others);
+    return !ruined || take_in_a_row(group, edge, ruined, seconds * (double)ruined / (double)count,
+                                    TREATMENT_STEADY, "timing", err);
 }
 
 static bool lacks_steps(const struct member *member, struct mark now)
@@ -66,69 +170,69 @@ static bool lacks_steps(const struct member *member, struct mark now)
 }
 
 /* A step may turn out far longer than those before it. */
-static bool await_whole_steps(struct group *group, struct error *err)
+static bool await_whole_steps(struct group *group, struct window_edge *edge, struct error *err)
 {
     bool has_waited = false;
-    FOR_EACH_MEMBER(member, group)
-    for (struct mark now = member->closed; lacks_steps(member, now);
-         now = launch_mark(member->launch)) {
-        if (!group_await(group, "timing", member, now.steps.wall_ns, "make progress", err))
-            return false;
-        has_waited = true;
-    }
+    FOR_EACH_MEMBER (member, group)
+        for (struct mark now = member->last.mark; lacks_steps(member, now);
+             now = launch_mark(member->launch)) {
+            if (!group_await(group, "timing", member, now.steps.wall_ns, "make progress", err))
+                return false;
+            has_waited = true;
+        }
     if (has_waited)
-        close_window(group);
+        close_window(group, edge, TREATMENT_STEADY);
     return true;
 }
 
-static bool stop_work(struct group *group, struct error *err)
+bool windows_end_work(struct group *group, struct error *err)
 {
+    group->is_timing = false;
+    FOR_EACH_MEMBER (member, group)
+        launch_hold(member->launch, false);
     int64_t began_ns = launch_clock_ns();
-    FOR_EACH_MEMBER(member, group)
-    while (launch_status(member->launch).has_load)
-        if (!group_await(group, "stopping", member, began_ns, "finish its load", err))
-            return false;
-    FOR_EACH_MEMBER(member, group)
-    launch_stop(member->launch);
+    FOR_EACH_MEMBER (member, group)
+        while (launch_status(member->launch).has_load)
+            if (!group_await(group, "stopping", member, began_ns, "finish its load", err))
+                return false;
+    FOR_EACH_MEMBER (member, group)
+        launch_stop(member->launch);
     if (!group_await_exits(group, "stopping", err))
         return false;
-    FOR_EACH_MEMBER(member, group)
-    if (!launch_check_exit(member->launch, err))
-        return false;
-    FOR_EACH_MEMBER(member, group)
-    if (member->closed.operations <= member->opened.operations) {
-        error_set(err, "it finished no operation inside the window; make the window longer");
-        return launch_blame(member->launch, err);
-    }
+    FOR_EACH_MEMBER (member, group)
+        if (!launch_check_exit(member->launch, err))
+            return false;
+    FOR_EACH_MEMBER (member, group)
+        if (member->closed.wall_ns && member->closed.operations <= member->opened.operations) {
+            error_set(err, "it finished no operation inside the window; make the window longer");
+            return launch_blame(member->launch, err);
+        }
     return true;
 }
 
-static double idle_ns_of(const struct group *group)
+bool windows_time(struct group *group, double seconds, struct core_use *use, struct error *err)
 {
-    double total_ns = 0;
-    FOR_EACH_MEMBER(member, group)
-    {
-        int64_t idle_ns = launch_idle_ns(member->launch);
-        total_ns += idle_ns < 0 ? NAN : (double)idle_ns;
-    }
-    return total_ns;
-}
-
-bool windows_time(struct group *group, struct core_use *use, struct error *err)
-{
-    double idle_before_ns = idle_ns_of(group);
-    int64_t began_ns = launch_clock_ns(), gaps_before_ns = group->swapping.gaps_ns;
     if (!open_timing(group, err))
         return false;
-    int64_t swaps_before = group->swapping.count;
-    if (!run_windows(group, err) || !await_whole_steps(group, err))
+    struct window_edge edge = window_open(group), first_edge = edge;
+    int64_t began_ns = launch_clock_ns(), swaps_before = group->swapping.count;
+    FOR_EACH_MEMBER (member, group) {
+        member->opened = member->last.mark;
+        seconds = fmax(seconds, FEWEST_STEPS * (double)member->opened.last_step_ns / NS_PER_SECOND);
+    }
+    size_t count =
+        (size_t)fmin(MOST_WINDOWS, fmax(FEWEST_WINDOWS, seconds / LONGEST_WINDOW_SECONDS));
+    if (!take_in_a_row(group, &edge, count, seconds, TREATMENT_STEADY, "timing", err) ||
+        !retake_ruined(group, &edge, count, seconds, err) || !await_whole_steps(group, &edge, err))
         return false;
-    FOR_EACH_MEMBER(member, group)
-    launch_close_timing(member->launch);
-    double offered_ns =
-        (double)(launch_clock_ns() - began_ns) * (double)group->count * group->members->arm->cores;
-    *use = (struct core_use){(idle_ns_of(group) - idle_before_ns) / offered_ns,
-                             (double)(group->swapping.gaps_ns - gaps_before_ns) / offered_ns,
+    FOR_EACH_MEMBER (member, group) {
+        member->closed = member->last.mark;
+        launch_close_timing(member->launch);
+    }
+    double offered_seconds = (double)(launch_clock_ns() - began_ns) / NS_PER_SECOND *
+                             (double)group->count * group->members->arm->cores;
+    *use = (struct core_use){(edge.cores.idle_seconds - first_edge.cores.idle_seconds) /
+                                 offered_seconds,
                              (double)(group->swapping.count - swaps_before)};
-    return group_confirm_seats(group, err) && stop_work(group, err);
+    return group_confirm_seats(group, err);
 }

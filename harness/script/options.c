@@ -77,6 +77,8 @@ const struct option_spec request_options[] = {
     TEXT("cores", "N", SHARED | AN_AXIS, "cores for each launch (the workload's threads)"),
     TEXT("schedule", &SCHEDULES(SCHEDULE_CHOICE)[1], SHARED | AN_AXIS | IN_THE_PLAN,
          "how the launches share the machine (tare chooses)"),
+    TEXT("trade", "auto|on|off", OF_OVERHEAD | AN_AXIS | IN_THE_PLAN,
+ "pass the profiler between two warm JVMs; on also aims for its running cost (auto)"),
     TEXT("side-by-side", "N", SHARED | AN_AXIS | IN_THE_PLAN,
          WITH_DEFAULT("run this many pairs at once, on separate L3 caches", "1"),
          .unit = "count", .least = "1", .most = "1024"),

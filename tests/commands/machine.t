@@ -119,7 +119,7 @@ fi
 measure --workload compute --profiler none --placement "cpus:$low/$high" --placement "cpus:$high" \
     --placement cpus:99999
 check "explicit CPUs make a duet only if both sides have some" json "[.comparisons[] |
-    [.schedule, .placement.sides]] == [[\"duet\", [[$low], [$high]]], [\"sequential\", [[$high]]]]"
+    [.schedule, .placement.sides]] == [[\"duet\", [[$low], [$high]]], [\"turns\", [[$high]]]]"
 check "a placement that cannot be met is skipped with its reason" json \
     '.skipped[0].reason | contains("CPUs 99999 were asked for")'
 

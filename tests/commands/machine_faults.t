@@ -67,7 +67,7 @@ check "and loses no pair" has_pairs closed 2
 check "a reader that leaves does not stop the run" json '.state == "complete"' unread/result.json
 
 taskset -c "$(taskset -cp $$ | grep -o '[0-9]*$')" "$tare" overhead "${quickly[@]}" --pairs 2 --json >out 2>err
-check "one CPU gives sequential pairs" first '.schedule == "sequential" and .overhead.low != null'
+check "one CPU gives turns" first '.schedule == "turns" and .overhead.low != null'
 
 if localedef -i de_DE -f UTF-8 "$scratch/de_DE.UTF-8" 2>/dev/null; then
     env LOCPATH="$scratch" LC_ALL=de_DE.UTF-8 "$tare" overhead --json "${briefly[@]}" \

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/../lib/overhead.sh"
 
 schedule=duet
-(($(nproc) > 1)) || schedule=sequential
+(($(nproc) > 1)) || schedule=turns
 
 measure --workload compute --profiler dose:20% --pairs=3 --out 'a b,c:d'
 check "a repeated option is refused" exits 2 "--pairs"
@@ -17,13 +17,8 @@ check "a comparison has the promised fields" json '.format == 1 and .machine.pus
         .evidence.samples > 0 and (has("budget") | not))'
 check "--json prints what result.json holds" cmp out 'a b,c:d/result.json'
 # shellcheck disable=SC2016 # jq's variables
-check "the interval is Student's, on the logs of the pairs' own ratios" first '
-    fmax([.pair_records[] | (.idle_share // 0) - (.gap_share // 0)] | add / 3; 0) as $idle |
-    (if .swap.levelled then -(1 - 4 * $idle | log) else infinite end)
-    as $blocking | [.pair_records[] | (.cpu_imbalance // 0) as $imbalance |
-        ([.profiled, .baseline | .window_seconds / .operations] | .[0] / .[1] | log) -
-        copysign(fmax(($imbalance | fabs) - $blocking; 0); $imbalance)]
-    as $logs | ($logs | add / 3) as $mean |
+check "the interval is Student's, on the logs of the pairs' ratios" first '
+    .log_ratios as $logs | ($logs | add / 3) as $mean |
     (4.302653 * ($logs | map(pow(. - $mean; 2)) | add / 2 / 3 | sqrt)) as $margin |
     (.swap.suspected_bias // 0 | fabs) as $bias | .overhead | map_values(. + 1 | log) |
     (.estimate - $mean | fabs) < 1e-6 and (.high - .low - 2 * $margin - $bias | fabs) < 1e-6'
@@ -73,8 +68,8 @@ fi
 
 cpu=$(sed -n 's/^Cpus_allowed_list:\s*\([0-9]*\).*/\1/p' /proc/self/status)
 taskset -c "$cpu" "$tare" overhead --json "${briefly[@]}" --workload compute --profiler none >out 2>err
-check "on one CPU the pairs are sequential, and the result says why" first \
-    '.schedule == "sequential" and (.schedule_reason | contains("1 is usable"))'
+check "on one CPU the sides take turns, and the result says why" first \
+    '.schedule == "turns" and (.schedule_reason | contains("1 is usable"))'
 
 measure --workload compute --flags "-javaagent:$puppet=write:made.txt" --evidence made.txt
 check "an agent that writes its evidence is valid" first '.verdict != "invalid"'

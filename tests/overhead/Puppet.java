@@ -1,5 +1,6 @@
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.io.OutputStream;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Files;
 import java.nio.file.Paths;
@@ -29,6 +30,12 @@ public final class Puppet {
                 break;
             case "write":
                 Runtime.getRuntime().addShutdownHook(new Thread(() -> write(argument)));
+                break;
+            case "hold":
+                try (OutputStream file = Files.newOutputStream(Paths.get(argument))) {
+                    file.write(0);
+                    Thread.sleep(500);
+                }
                 break;
             case "spawn":
                 new ProcessBuilder("sh", "-c", "sleep 600; echo", argument).start().waitFor();

@@ -7,6 +7,8 @@
 #define RSS "peak_rss_bytes"
 #define RATE "operations_per_second"
 
+static struct arm arms[SIDE_COUNT];
+
 /* Eight pairs. The overhead never settles, and the rest scatter by a thousandth. */
 static struct rounds made_up_rounds(void)
 {
@@ -17,7 +19,12 @@ static struct rounds made_up_rounds(void)
         {RSS, 400, 500}, {RATE, 1000, 900}, {"gc_count", 0, 0}, {"gc_pause_seconds", 0, 2}};
     struct rounds rounds = {0};
     for (int pair = 0; pair < 8; pair++) {
-        struct round round = {.log_ratio = pair % 2 ? 0.3 : -0.3};
+        struct round round = {0};
+        for (int side = 0; side < SIDE_COUNT; side++) {
+            round.sides[side].samples = memory_new(1, sizeof(struct sample));
+            round.sides[side].samples[round.sides[side].sample_count++] =
+                (struct sample){1 + (side == pair % 2), 1};
+        }
         for (size_t i = 0; i < COUNT_OF(values); i++) {
             readings_set(&round.sides[SIDE_BASELINE].readings, values[i].name, values[i].baseline);
             readings_set(&round.sides[SIDE_PROFILED].readings, values[i].name,
@@ -53,8 +60,10 @@ static void each_kind_limits_its_own_figure(void **state)
     };
     struct rounds rounds = made_up_rounds();
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct comparison_plan plan = {
-            .precision = 1e-6, .budgets = (struct budget *)&cases[i].budget, .budget_count = 1};
+        struct comparison_plan plan = {.arms = arms,
+                                       .precision = 1e-6,
+                                       .budgets = (struct budget *)&cases[i].budget,
+                                       .budget_count = 1};
         struct interval found = budget_assess(plan.budgets, &rounds, &plan, false).overhead;
         assert_near(found.estimate, cases[i].estimate, 1e-5);
         assert_true(found.low <= found.estimate && found.estimate <= found.high);
@@ -71,7 +80,8 @@ static void what_cannot_be_measured_neither_passes_nor_holds_up_the_run(void **s
     char *const readings[] = {"startup_seconds", "gc_pause_seconds"};
     for (size_t i = 0; i < COUNT_OF(readings); i++) {
         struct budget budgets[] = {{NULL, readings[i], 1e9}, {NULL, RSS, 0.3}};
-        struct comparison_plan plan = {.precision = 1e-6, .budgets = budgets, .budget_count = 2};
+        struct comparison_plan plan = {
+            .arms = arms, .precision = 1e-6, .budgets = budgets, .budget_count = 2};
         assert_non_null(budget_obstacle(budgets, &rounds));
         assert_int_equal(answer_overall(&rounds, &plan, false).budget, BUDGET_UNDECIDED);
         assert_int_equal(answer_overall(&rounds, &plan, false).stop, STOP_BUDGET);

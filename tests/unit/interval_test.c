@@ -34,7 +34,7 @@ static void log_ratios_become_fractions(void **state)
 
 static void equal_values_give_a_point(void **state)
 {
-    struct interval point = interval_allowing_for_skew((double[]){3, 3, 3, 3}, 4, PLAIN_ALPHA);
+    struct interval point = interval_around(estimate_of((double[]){3, 3, 3, 3}, 4), PLAIN_ALPHA);
     assert_true(point.low == 3 && point.high == 3);
 }
 
@@ -54,8 +54,8 @@ static void an_interval_moves_and_mirrors_with_its_values(void **state)
         size_t count = draw_values(&random, values);
         for (size_t i = 0; i < count; i++)
             mirrored[count - 1 - i] = shift - 3 * values[i];
-        struct interval before = interval_allowing_for_skew(values, count, PLAIN_ALPHA);
-        struct interval after = interval_allowing_for_skew(mirrored, count, PLAIN_ALPHA);
+        struct interval before = interval_around(estimate_of(values, count), PLAIN_ALPHA);
+        struct interval after = interval_around(estimate_of(mirrored, count), PLAIN_ALPHA);
         assert_near(after.low, shift - 3 * before.high, 1e-8);
         assert_near(after.high, shift - 3 * before.low, 1e-8);
     }
@@ -68,9 +68,9 @@ static void skew_and_a_stricter_level_only_widen(void **state)
         double values[MOST_VALUES];
         size_t count = draw_values(&random, values);
         struct interval plain = interval_of_mean(values, count, PLAIN_ALPHA);
-        struct interval skewed = interval_allowing_for_skew(values, count, PLAIN_ALPHA);
+        struct interval skewed = interval_around(estimate_of(values, count), PLAIN_ALPHA);
         struct interval strict = interval_of_mean(values, count, 0.01);
-        assert_true(skewed.low <= plain.low && skewed.high >= plain.high);
+        assert_true(skewed.low <= plain.low + 1e-9 && skewed.high >= plain.high - 1e-9);
         assert_true(strict.low < plain.low && strict.high > plain.high);
     }
 }

@@ -1,7 +1,7 @@
-/* What is read from the pairs besides their mean: an unfair swap, and a warm-up that was too short.
- */
+/* What a pair costs on a busy machine, and how long its window is. */
 #include "unit.h"
 
+#include "base/memory.h"
 #include "estimate/answer.h"
 #include "estimate/timing.h"
 
@@ -19,26 +19,36 @@ static struct comparison_plan duet(void)
                                     .schedule = SCHEDULE_DUET};
 }
 
-#define GAPS 0.002
-
-struct shares {
-    double imbalance, scatter, idle, foreign;
+/* Shares of the time, which passes at 1,000 operations for each busy second on the baseline. */
+struct side_shares {
+    double busy, jit, asleep, beside;
 };
 
 /* The profiled side needs 10% more CPU for an operation. */
-static struct interval overhead_of(struct shares shares)
+static struct interval overhead_of(struct side_shares baseline, struct side_shares profiled,
+                                   double idle)
 {
     struct comparison_plan plan = duet();
     plan.exact_pairs = 6;
-    arms[SIDE_PROFILED].profiler.adds_something = true;
     struct rounds rounds = {0};
-    for (int i = 0; i < 6; i++) {
-        double imbalance = shares.imbalance + (i % 2 ? shares.scatter : -shares.scatter);
-        struct round round = {log(1.1) + imbalance, .cpu_imbalance = imbalance,
-                              .idle_share = shares.idle, .gap_share = GAPS};
-        for (int side = 0; side < SIDE_COUNT; side++)
-            readings_set(&round.sides[side].readings, "utilisation",
-                         1 - shares.idle - shares.foreign);
+    for (int i = 0; i < plan.exact_pairs; i++) {
+        struct round round = {0};
+        for (int side = 0; side < SIDE_COUNT; side++) {
+            struct side_shares own = side ? profiled : baseline;
+            arms[side].cores = arms[side].workload.threads = 1;
+            round.sides[side].samples = memory_new(1, sizeof(struct sample));
+            round.sides[side].samples[round.sides[side].sample_count++] =
+                (struct sample){1,
+                                1000 * own.busy / (side ? 1.1 : 1),
+                                own.busy + own.jit,
+                                TREATMENT_STEADY,
+                                1,
+                                own.busy,
+                                own.jit,
+                                own.asleep,
+                                own.beside,
+                                idle};
+        }
         rounds_add(&rounds, &round);
     }
     struct interval overhead = answer_overall(&rounds, &plan, false).overhead;
@@ -46,39 +56,49 @@ static struct interval overhead_of(struct shares shares)
     return overhead;
 }
 
-static void what_other_work_takes_from_the_baseline_hides_no_cost(void **state)
+static void other_work_changes_nothing_at_any_load(void **state)
 {
-    struct interval overhead = overhead_of((struct shares){-0.007, 0.001, GAPS, 0.02});
-    assert_near(overhead.low, 0.1, 1e-9);
-    assert_near(overhead.high, 0.1, 1e-9);
+    for (int percent = 1; percent < 70; percent++) {
+        double left = 1 - percent / 100.0;
+        struct interval overhead =
+            overhead_of((struct side_shares){left - 0.01}, (struct side_shares){left}, 0);
+        assert_near(overhead.low, 0.1, 1e-9);
+        assert_near(overhead.high, 0.1, 1e-9);
+    }
 }
 
-static void a_profiler_that_blocks_is_charged_for_it(void **state)
+static void a_profiler_that_blocks_is_charged_for_it_at_any_load(void **state)
 {
-    struct interval overhead = overhead_of((struct shares){log(1.05), 0.005, 0.024, 0.02});
-    assert_near(overhead.estimate, 1.1 * 1.05 - 1, 1e-9);
+    for (int percent = 0; percent <= 50; percent++) {
+        double left = 1 - percent / 100.0;
+        struct interval overhead =
+            overhead_of((struct side_shares){left}, (struct side_shares){0.95 * left, 0, 0.05}, 0);
+        assert_near(overhead.estimate, 1.1 / 0.95 - 1, 0.003);
+    }
 }
 
-static void time_that_the_profiler_may_have_taken_widens_the_interval(void **state)
+static void waiting_for_its_own_thread_is_not_charged_twice(void **state)
 {
-    struct interval overhead = overhead_of((struct shares){log(1.01), 0.001, 0, 0.02});
-    assert_near(overhead.low, 0.1, 1e-9);
-    assert_near(overhead.high, 1.1 * 1.01 - 1, 1e-9);
+    struct interval overhead =
+        overhead_of((struct side_shares){0.99}, (struct side_shares){0.98, 0, 0.01, 0.01}, 0);
+    assert_near(overhead.estimate, 0.1, 1e-9);
 }
 
-static void beside_much_other_work_the_clock_on_the_wall_decides(void **state)
+static void idle_cores_show_blocking_beside_its_own_thread(void **state)
 {
-    struct interval overhead = overhead_of((struct shares){log(1.05), 0.001, 0, 0.3});
-    assert_near(overhead.estimate, 1.1 * 1.05 - 1, 1e-9);
-    assert_true(overhead.low < 0.1);
+    struct interval overhead =
+        overhead_of((struct side_shares){1}, (struct side_shares){0.97, 0, 0.03, 0.05}, 0.03);
+    assert_near(overhead.estimate, 1.1 / 0.97 - 1, 1e-9);
 }
 
-static void time_won_from_a_neighbour_widens_the_interval_even_if_it_scatters(void **state)
+static void a_jit_at_work_is_apart_unless_the_profiler_keeps_it_busy(void **state)
 {
-    struct interval even = overhead_of((struct shares){0, 0.01, 0, 0.15});
-    struct interval won = overhead_of((struct shares){-0.004, 0.01, 0, 0.15});
-    assert_near(won.estimate, 1.1 * exp(-0.004) - 1, 1e-9);
-    assert_near(won.high, even.high, 1e-9);
+    struct interval little =
+        overhead_of((struct side_shares){1}, (struct side_shares){0.99, 0.01}, 0);
+    assert_near(little.estimate, 0.1, 1e-9);
+    assert_near(little.high, 1.1 * exp(0.01) - 1, 1e-9);
+    struct interval much = overhead_of((struct side_shares){1}, (struct side_shares){0.8, 0.2}, 0);
+    assert_near(much.estimate, 1.1 / 0.8 - 1, 1e-9);
 }
 
 static void the_window_spans_whole_periods_of_the_profiler(void **state)
@@ -103,28 +123,16 @@ static void the_window_grows_until_it_holds_several_collections(void **state)
     assert_near(timing.window_seconds, 12, 0);
 }
 
-static void the_warmup_is_lengthened_only_if_that_is_much_and_affordable(void **state)
-{
-    struct comparison_plan plan = duet();
-    struct timing timing = timing_initial(&plan);
-    assert_false(timing_lengthen_warmup(&timing, &plan, 1, 2, 20));
-    assert_true(timing_lengthen_warmup(&timing, &plan, 1, 2, 100));
-    assert_near(timing.shortest_warmup_seconds, 10, 0);
-    plan.warmup_seconds = 1;
-    assert_false(timing_lengthen_warmup(&timing, &plan, 1, 2, 100));
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(what_other_work_takes_from_the_baseline_hides_no_cost),
-        cmocka_unit_test(a_profiler_that_blocks_is_charged_for_it),
-        cmocka_unit_test(time_that_the_profiler_may_have_taken_widens_the_interval),
-        cmocka_unit_test(beside_much_other_work_the_clock_on_the_wall_decides),
-        cmocka_unit_test(time_won_from_a_neighbour_widens_the_interval_even_if_it_scatters),
+        cmocka_unit_test(other_work_changes_nothing_at_any_load),
+        cmocka_unit_test(a_profiler_that_blocks_is_charged_for_it_at_any_load),
+        cmocka_unit_test(waiting_for_its_own_thread_is_not_charged_twice),
+        cmocka_unit_test(idle_cores_show_blocking_beside_its_own_thread),
+        cmocka_unit_test(a_jit_at_work_is_apart_unless_the_profiler_keeps_it_busy),
         cmocka_unit_test(the_window_spans_whole_periods_of_the_profiler),
         cmocka_unit_test(the_window_grows_until_it_holds_several_collections),
-        cmocka_unit_test(the_warmup_is_lengthened_only_if_that_is_much_and_affordable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

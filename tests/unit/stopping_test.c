@@ -114,7 +114,7 @@ static void it_never_stops_early_before_five_pairs(void **state)
     struct stopping_rule rule = {PRECISION, 0.5, 0};
     for (size_t count = 0; count < 5; count++)
         assert_int_equal(assess_shifted(0, 1, count, rule, 0).stop, STOP_NOT_YET);
-    assert_int_equal(assess_shifted(0, 1, 5, rule, 0).stop, STOP_PRECISION);
+    assert_int_equal(assess_shifted(0, 1, 5, rule, 0).stop, STOP_BUDGET);
 }
 
 static void exact_pairs_ignore_the_precision(void **state)
@@ -159,16 +159,22 @@ static void a_suspected_bias_widens_one_side(void **state)
     assert_near(assess_shifted(0, 1, 6, rule, -0.01).overhead.low, plain.low, 1e-12);
 }
 
-static void disagreement_is_spread_that_the_windows_do_not_explain(void **state)
+static void an_undecided_budget_outlasts_the_default_precision(void **state)
 {
-    const double scattered[] = {0.1, -0.08, 0.03, -0.12, 0.06};
-    const double quiet[] = {0.003, 0.003, 0.003, 0.003, 0.003};
-    const double noisy[] = {0.08, 0.08, 0.08, 0.08, 0.08};
-    const double none[5] = {0};
-    assert_true(pairs_disagree(scattered, quiet, 5, PRECISION));
-    assert_false(pairs_disagree(scattered, noisy, 5, PRECISION));
-    assert_false(pairs_disagree(scattered, quiet, 4, PRECISION));
-    assert_false(pairs_disagree(around_zero, none, 5, PRECISION));
+    struct stopping_rule rule = {PRECISION, 0.01};
+    assert_int_equal(assess_shifted(log1p(0.01), 1, 6, rule, 0).stop, STOP_NOT_YET);
+    rule.precision_ends_budget = true;
+    assert_int_equal(assess_shifted(log1p(0.01), 1, 6, rule, 0).stop, STOP_PRECISION);
+}
+
+static void many_intervals_at_once_are_each_wider(void **state)
+{
+    struct stopping_rule alone = {PRECISION, NAN, 6},
+                         among_five = {PRECISION, NAN, 6, .simultaneous = 5};
+    /* Student's quantiles for 5 degrees of freedom, at 1% and at 5%. */
+    assert_near(interval_half_width(assess_shifted(0, 1, 6, among_five, 0).overhead) /
+                    interval_half_width(assess_shifted(0, 1, 6, alone, 0).overhead),
+                4.032 / 2.571, 1e-3);
 }
 
 int main(void)
@@ -183,7 +189,8 @@ int main(void)
         cmocka_unit_test(the_verdict_follows_the_interval),
         cmocka_unit_test(a_large_overhead_needs_only_a_tenth_of_itself),
         cmocka_unit_test(a_suspected_bias_widens_one_side),
-        cmocka_unit_test(disagreement_is_spread_that_the_windows_do_not_explain),
+        cmocka_unit_test(an_undecided_budget_outlasts_the_default_precision),
+        cmocka_unit_test(many_intervals_at_once_are_each_wider),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,11 +18,12 @@ struct driver {
     /* Between its turns. The JVM of a driver that has this is never stopped. */
     void (*hold)(struct launch *launch, bool held);
     void (*open_window)(struct launch *launch);
+    bool (*is_ready_to_time)(const struct launch *launch); /* after that */
     /* The JVM is stopped only after its companion has been reaped. */
     void (*close_window)(struct launch *launch);
     /* After it has exited by itself: narrows the marks around its whole life. */
     bool (*mark_life)(struct launch *launch, struct mark *opened, struct mark *closed,
-                      struct error *err);
+                      struct warmup_history *history, struct error *err);
     bool (*finish)(struct launch *launch, struct mark opened, struct mark closed,
                    struct launch_record *record, struct error *err);
     void (*release)(void *state); /* needed if it sets `driver_state` */

@@ -39,7 +39,7 @@ static bool finish(struct launch *launch, struct mark opened, struct mark closed
 {
     const struct workload *workload = launch->workload;
     const struct mark *from = &opened, *to = &closed;
-    double window_ns = (double)(to->wall_ns - from->wall_ns);
+    double window_ns = mark_seconds(opened, closed) * NS_PER_SECOND;
     if (workload->tally) {
         char *name = text_format("%s_per_second", workload->tally);
         readings_set(&record->readings, name,
@@ -48,7 +48,9 @@ static bool finish(struct launch *launch, struct mark opened, struct mark closed
     }
     if (workload->level)
         readings_set(&record->readings, workload->level, to->level);
-    if (workload->blocks)
+    if (workload->blocks && to->held_ns > from->held_ns)
+        readings_set_unavailable(&record->readings, "blocked_share", CLOCK_RAN_ON);
+    else if (workload->blocks)
         readings_set(&record->readings, "blocked_share",
                      (to->blocked_ns - from->blocked_ns) / window_ns / workload->threads);
     return true;

@@ -13,6 +13,7 @@
 #define LONGEST_LINE 4096
 /* So that a flood of output cannot hold up a swap or an interrupt. */
 #define MOST_BYTES_A_POLL (1 << 20)
+#define PARTS_OF_A_HALF 8
 #define FEWEST_ITERATIONS_OF_A_SHORT_PROGRAM 2
 
 struct follower {
@@ -145,7 +146,7 @@ static bool read_to_the_end(const struct launch *launch, struct error *err)
 }
 
 static bool take_later_half(struct launch *launch, struct mark *opened, struct mark *closed,
-                            struct error *err)
+                            struct warmup_history *history, struct error *err)
 {
     if (!read_to_the_end(launch, err))
         return false;
@@ -160,6 +161,15 @@ static bool take_later_half(struct launch *launch, struct mark *opened, struct m
     follower->steps = (struct steps){0};
     bool ok = read_on(launch, INT64_MAX, all.count / 2, err);
     opened->steps = follower->steps;
+    for (int64_t part = 0; ok && part <= PARTS_OF_A_HALF; part++) {
+        ok = read_on(launch, INT64_MAX,
+                     all.count / 2 + (all.count + 1) / 2 * part / PARTS_OF_A_HALF, err);
+        const struct steps *now = &follower->steps;
+        warmup_history_add(history,
+                           (struct warmup_sample){mark_seconds(*opened, *closed) *
+                                                      (double)now->count / (double)all.count,
+                                                  now->operations, now->timed_seconds});
+    }
     closed->steps = all;
     closed->operations = all.operations;
     return ok;

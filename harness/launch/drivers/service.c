@@ -1,6 +1,7 @@
 /* A workload that serves requests, while a JVM without a profiler sends them and times each one. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "launch/companion.h"
@@ -50,6 +51,12 @@ static void open_window(struct launch *launch)
     os_process_send_byte(&launch->companion);
 }
 
+/* The load says so once its warm-up's last requests have been answered. */
+static bool is_ready_to_time(const struct launch *launch)
+{
+    return faccessat(launch->jvm.folder_fd, "load-steady", F_OK, 0) == 0;
+}
+
 static void close_window(struct launch *launch)
 {
     os_process_close_input(&launch->companion);
@@ -85,7 +92,7 @@ static bool finish(struct launch *launch, struct mark opened, struct mark closed
         return error_set(err,
                          "no request fell due inside the window; raise the rate or the window");
     bool kept_up = has_kept_up(&summary);
-    if (!kept_up && launch->order.arm == &launch->order.plan->arms[SIDE_BASELINE])
+    if (!kept_up && launch->order.side == SIDE_BASELINE)
         return error_set(err,
                          "it cannot hold %.0f requests a second, and answered %.0f from behind a "
                          "queue, so latency would only measure the window's length; lower the rate",
@@ -107,6 +114,7 @@ const struct driver service_driver = {
     .begin = begin,
     .read = read_page,
     .open_window = open_window,
+    .is_ready_to_time = is_ready_to_time,
     .close_window = close_window,
     .finish = finish,
 };

@@ -91,6 +91,11 @@ int placement_cpu_allowance(const struct placement *placement)
     return (int)fmax(1, fmin(placement_cpu_count(placement), placement->quota_cpus));
 }
 
+void placement_unbind_self(const struct placement *placement)
+{
+    placement_bind_process(placement, getpid(), placement->usable, &(struct error){0});
+}
+
 bool placement_require_real(const struct placement *placement, struct error *err)
 {
     return hwloc_topology_is_thissystem(placement->topology) ||

@@ -31,6 +31,8 @@ bool placement_require_real(const struct placement *placement, struct error *err
 /* Binds all threads and reads the binding back. */
 bool placement_bind_process(const struct placement *placement, pid_t pid, hwloc_const_bitmap_t set,
                             struct error *err);
+/* Gives this process back every CPU that it was allowed. */
+void placement_unbind_self(const struct placement *placement);
 /* Whether every thread is bound to exactly this set. */
 bool placement_is_bound(const struct placement *placement, pid_t pid, hwloc_const_bitmap_t set);
 /* False if the thread has ended, which it may at any time. */

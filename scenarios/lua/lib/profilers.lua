@@ -20,13 +20,13 @@ local PAUSE = { unit = "time", least = "0.1ms", most = "10s" }
 
 ---@param name string
 ---@param options string for collectors/agent/dose.c
+---@param setting tare.ProfilerSetting
+---@param stop string? as for start.agent
 ---@return tare.ProfilerPart
-local function dose(name, options)
-  return {
-    name = "dose:" .. name,
-    flags = { ("-agentpath:%s=%s,{dir}/dose.txt"):format(native.shipped("libdose.so"), options) },
-    proofs = { { kind = "times", file = "{dir}/dose.txt" } },
-  }
+local function dose(name, options, setting, stop)
+  local part = start.agent(setting, native.shipped("libdose.so"), options .. ",{dir}/dose.txt", stop)
+  part.name, part.proofs = "dose:" .. name, { { kind = "times", file = "{dir}/dose.txt" } }
+  return part
 end
 
 ---@type tare.ProfilerDefinition[]
@@ -46,9 +46,9 @@ return {
     takes = function(argument)
       return not argument:find("[:/]")
     end,
-    define = function(argument)
+    define = function(argument, setting)
       local share = check.quantity("dose", argument, DOSE)
-      return dose(("%g%%"):format(100 * share), ("%g"):format(share))
+      return dose(("%g%%"):format(100 * share), ("%g"):format(share), setting, "stop")
     end,
   },
   {
@@ -59,9 +59,10 @@ return {
     takes = function(argument)
       return argument:lower():find(":%s*inline$") ~= nil
     end,
-    define = function(argument)
+    define = function(argument, setting)
       local share = check.quantity("dose", argument:match("^(.-)%s*:"), DOSE)
-      return dose(("%g%%:inline"):format(100 * share), ("inline:%g"):format(share))
+      return dose(("%g%%:inline"):format(100 * share), ("inline:%g"):format(share), setting,
+        "stop")
     end,
   },
   {
@@ -72,7 +73,7 @@ return {
     takes = function(argument)
       return argument:find("/") ~= nil
     end,
-    define = function(argument)
+    define = function(argument, setting)
       local pause = check.quantity("pause", argument:match("^(.-)%s*/"), PAUSE)
       local period = check.quantity("period", argument:match("/%s*(.*)$"),
         { unit = "time", least = "1ms", most = "1h" })
@@ -80,8 +81,8 @@ return {
         check.fail("dose", "a pause may take at most 90%% of its period, as in dose:200ms/10s")
       end
       local part = dose(("%gms/%gs"):format(1000 * pause, period),
-        ("pause:%g:%g"):format(period, pause / period))
-      part.period = period
+        ("pause:%g:%g"):format(period, pause / period), setting)
+      part.period, part.follows_wall_clock = period, true
       return part
     end,
   },
@@ -138,7 +139,7 @@ return {
           "-Dotel.resource.providers.azure.enabled=false",
         },
         proofs = { evidence.check { lines = "scopeMetrics" } },
-        period = 1,
+        period = 1, follows_wall_clock = true,
       }
     end,
   },

@@ -46,6 +46,8 @@ public final class Load {
         listener.setDaemon(true);
         listener.start();
         load.warmUp();
+        load.forgiveArrears();
+        new File(args[2], "load-steady").createNewFile();
         load.measure();
         load.drain();
         load.latencies.save(new File(args[2]), (load.closedNs - load.openedNs) / 1e9);
@@ -76,7 +78,15 @@ public final class Load {
         }
     }
 
-    /** Arrears from the warm-up are forgiven, and both sides get the same arrivals. */
+    /** Or the window would open on a queue, and count its requests as its own. */
+    private void forgiveArrears() throws IOException {
+        nextDueNs = Long.MAX_VALUE;
+        while (!busy.isEmpty() && !closed) {
+            turn();
+        }
+    }
+
+    /** Both sides get the same arrivals. */
     private void measure() throws IOException {
         latencies.clear();
         random = new SplittableRandom(1);

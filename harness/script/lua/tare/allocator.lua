@@ -59,6 +59,7 @@ function allocator.put_under(part, side)
   end
   table.move(part.environment, 1, #part.environment, #side.environment + 1, side.environment)
   table.move(part.flags, 1, #part.flags, #side.flags + 1, side.flags)
+  table.move(part.flags, 1, #part.flags, #side.switch.flags + 1, side.switch.flags)
 end
 
 return allocator

@@ -62,16 +62,13 @@ local function jdk_of(settings)
   return settings.jdk ~= nil and check.text("jdk", settings.jdk) or own
 end
 
----@param chosen table a tare.Profiler, whose commands and files become flat lists
+---@param chosen table a tare.Profiler, whose files become a list
 local function flatten(chosen)
   local files = {}
   for i, name in ipairs(check.sorted_keys(chosen.files)) do
     files[i] = { name = name, text = chosen.files[name] }
   end
   chosen.files = files
-  for i, words in ipairs(chosen.attach) do
-    chosen.attach[i] = table.concat(words, " ")
-  end
 end
 
 ---@param settings tare.ArmSettings

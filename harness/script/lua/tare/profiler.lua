@@ -12,14 +12,23 @@ local snapshot = require "tare.snapshot"
 local profiler = {}
 
 local KEYS = { "name", "flags", "environment", "evidence", "interval", "attach", "snapshot",
-  "library", "options", "period", "type" }
+  "library", "options", "period", "type", "start", "stop" }
 local LISTS = { "flags", "environment", "attach", "proofs", "profiles" }
+
+---@class tare.ProfilerSwitch
+---@field flags string[] for a JVM that starts with the profiler off
+---@field start string[]
+---@field stop string[]
+---@field loads_late boolean?
+---@field is_partial boolean? some profiler of a combination would stay on
 
 ---@class tare.ProfilerPart in its texts, {dir} and {plain_dir} stand for the launch's folder
 ---@field name string?
 ---@field flags string[]?
 ---@field environment string[]? each NAME=VALUE
----@field attach string[][]? commands for jcmd
+---@field attach string[]? commands, as harness/model/profiler.h describes them
+---@field switch tare.ProfilerSwitch?
+---@field follows_wall_clock boolean?
 ---@field files table<string, string>? for the launch's folder
 ---@field proofs tare.EvidenceRule[]?
 ---@field profiles table[]?
@@ -28,6 +37,7 @@ local LISTS = { "flags", "environment", "attach", "proofs", "profiles" }
 
 ---@class tare.Profiler: tare.ProfilerPart
 ---@field adds_something boolean?
+---@field is_unknown boolean?
 ---@field interval string?
 ---@field is_swept boolean?
 ---@field snapshot table?
@@ -41,6 +51,7 @@ local LISTS = { "flags", "environment", "attach", "proofs", "profiles" }
 ---@field major fun(): integer of the JDK, which is looked for only when this is called
 ---@field find fun(path: string, what: string): string a user's file
 ---@field attach boolean
+---@field has_own_command boolean?
 ---@field snapshot tare.SnapshotConfig?
 ---@field library any
 ---@field options any
@@ -111,6 +122,26 @@ local function find_definition(typed)
   return nil
 end
 
+---@param list any[]
+---@param more any[]?
+local function extend(list, more)
+  table.move(more or {}, 1, #(more or {}), #list + 1, list)
+end
+
+---What cannot be switched stays on in both JVMs, and so must be there from their start.
+---@param switch tare.ProfilerSwitch
+---@param part tare.ProfilerPart
+local function merge_switch(switch, part)
+  local own = part.switch or { flags = part.flags, start = {}, stop = {} }
+  for _, key in ipairs { "flags", "start", "stop" } do
+    extend(switch[key], own[key])
+  end
+  local stays = (part.environment or {})[1] or not part.switch and (part.flags or {})[1]
+  switch.loads_late = switch.loads_late and own.loads_late ~= false and not stays
+  switch.is_partial = switch.is_partial
+    or not part.switch and ((part.proofs or {})[1] or (part.attach or {})[1]) ~= nil
+end
+
 ---@param out tare.Profiler
 ---@param part tare.ProfilerPart
 local function merge(out, part)
@@ -122,8 +153,10 @@ local function merge(out, part)
     end
   end
   for _, key in ipairs(LISTS) do
-    table.move(part[key] or {}, 1, #(part[key] or {}), #out[key] + 1, out[key])
+    extend(out[key], part[key])
   end
+  merge_switch(out.switch, part)
+  out.follows_wall_clock = out.follows_wall_clock or part.follows_wall_clock
   for name, text in pairs(part.files or {}) do
     out.files[name] = text
   end
@@ -177,8 +210,17 @@ end
 ---@param written any how to count its evidence
 local function add_own(out, part, written)
   local words = { table.unpack(part.environment or {}) }
-  for _, list in ipairs { part.flags, (part.attach or {})[1] } do
-    table.move(list, 1, #list, #words + 1, words)
+  extend(words, part.flags)
+  for _, command in ipairs(part.attach or {}) do
+    words[#words + 1] = command:gsub("^jcmd {pid} ", "")
+  end
+  local is_agent = (part.attach or {})[1] or written ~= nil
+  for _, word in ipairs(words) do
+    is_agent = is_agent or word:find("^%-%l*agent") or word:find("StartFlightRecording")
+      or word:find("^LD_PRELOAD=")
+  end
+  if is_agent then
+    part.follows_wall_clock, out.is_unknown = true, out.is_unknown or not part.period
   end
   if words[1] then
     out.name = (out.adds_something and out.name .. " " or "") .. table.concat(words, " ")
@@ -212,6 +254,7 @@ local function setting_of(fields, place)
       return paths.look_for(path, place.folder)
         or check.fail(path, "cannot read %s %s; check the path", what, path)
     end,
+    has_own_command = place.has_own_command,
     attach = fields.attach == true, library = fields.library, options = fields.options,
     snapshot = fields.snapshot ~= nil and snapshot.check(fields.snapshot) or nil,
   }
@@ -236,6 +279,33 @@ local function add_folding(out, fields, config)
   out.snapshot = config and types[1] and { rules = snapshot.rules(config, types) }
 end
 
+---@param fields table
+---@param setting tare.ProfilerSetting
+---@return tare.ProfilerPart
+local function own_part(fields, setting)
+  ---@type tare.ProfilerPart
+  local part = {
+    flags = check.flags("flags", fields.flags), environment = check.environment(fields.environment),
+    attach = { fields.attach and not setting.attach
+      and "jcmd {pid} " .. table.concat(check.words("attach", fields.attach), " ") or nil },
+    period = fields.period ~= nil and check.quantity("period", fields.period, { unit = "time" })
+      or nil,
+  }
+  if (fields.start == nil) ~= (fields.stop == nil) or fields.start ~= nil and fields.attach then
+    check.fail("start", "start and stop go together, and in place of attach; give just those two")
+  elseif fields.start ~= nil then
+    if setting.has_own_command then
+      check.fail("start", "start needs a workload, as a command is timed from its start")
+    end
+    part.attach = { check.text("start", fields.start) }
+    part.switch = {
+      flags = part.flags, start = part.attach, stop = { check.text("stop", fields.stop) },
+      loads_late = not part.flags[1],
+    }
+  end
+  return part
+end
+
 ---@param value any a name, or a table with the keys that docs/profilers.md lists
 ---@param flags string[] that go on this side whatever the profiler
 ---@param shared_evidence any
@@ -245,17 +315,15 @@ function profiler.resolve(value, flags, shared_evidence, place)
   local fields = fields_of(value)
   local setting = setting_of(fields, place)
   ---@type tare.Profiler
-  local out = { flags = {}, environment = {}, attach = {}, proofs = {}, profiles = {}, files = {} }
+  local out = {
+    flags = {}, environment = {}, attach = {}, proofs = {}, profiles = {}, files = {},
+    switch = { flags = {}, start = {}, stop = {}, loads_late = true },
+  }
   add_named(out, fields, setting)
-  add_own(out, {
-    flags = check.flags("flags", fields.flags),
-    environment = check.environment(fields.environment),
-    attach = fields.attach and not setting.attach
-      and { check.words("attach", fields.attach) } or {},
-    period = fields.period ~= nil and check.quantity("period", fields.period, { unit = "time" })
-      or nil,
-  }, fields.evidence)
-  add_own(out, { flags = flags }, shared_evidence)
+  local own = own_part(fields, setting)
+  add_own(out, own, fields.evidence)
+  add_own(out, { flags = flags, period = own.period }, shared_evidence)
+  out.switch.stop = out.switch.is_partial and {} or out.switch.stop
   if setting.attach and not out.attach[1] and not out.unavailable then
     check.fail("attach", "%s cannot be attached by tare; give attach the arguments of jcmd",
       out.name)

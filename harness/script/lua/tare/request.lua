@@ -180,6 +180,7 @@ local function resolve(row, folder)
   out.times_whole_process = baseline.workload.driver == "whole"
   budget.resolve(row.budget, out)
   out.precision = judges_latency and row.precision == nil and LATENCY_PRECISION or out.precision
+  out.precision_is_given = row.precision ~= nil
   if row.workload.is_users and row.timeout == nil then
     out.timeout = math.max(out.timeout, out.max_time)
   end

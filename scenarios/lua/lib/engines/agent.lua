@@ -44,6 +44,10 @@ return {
     end
     options[#options + 1] = "file={dir}/profile.tare"
     local part = start.agent(setting, native.shipped(LIBRARY), table.concat(options, ","))
+    for _, choice in ipairs(choices) do
+      part.follows_wall_clock = part.follows_wall_clock or choice.type == "wall"
+        or choice.type == "threads" or choice.type == "contention" or choice.type == "gc"
+    end
     part.proofs = { { kind = "journal", file = "{dir}/profile.tare", events = events } }
     return part
   end,

@@ -80,7 +80,9 @@ function async.define(choices, setting)
   local library = setting.library ~= nil
     and setting.find(check.text("library", setting.library), "the library")
     or native.shipped(LIBRARY)
-  local part = start.agent(setting, library, table.concat(options, ","))
+  local part = start.agent(setting, library, table.concat(options, ","),
+    not proof.untimed and "stop" or nil)
+  part.follows_wall_clock = table.concat(options, ","):find("wall=") ~= nil
   part.proofs = { proof }
   return part
 end

@@ -81,6 +81,7 @@ return {
       proof.untimed = proof.untimed or choice.type == "heap"
     end
     table.sort(proof.events)
+    part.switch = not proof.untimed and part.switch or nil
     part.files = { ["types.jfc"] = recording.settings_text(events) }
     return part
   end,
