@@ -144,6 +144,15 @@ static struct interval log_of(const json_t *value)
     return (struct interval){log(plain.estimate), log(plain.low), log(plain.high)};
 }
 
+/* NULL if its interval can be set against another run's. */
+static const char *doubt_about(const json_t *benchmark)
+{
+    return !json_object_get(benchmark, "passes") ? "no verdict: timed in one pass"
+           : json_is_true(json_object_get(benchmark, "disturbed"))
+               ? "no verdict: disturbed by other work"
+               : NULL;
+}
+
 static json_t *compare_benchmarks(const json_t *first, const json_t *second)
 {
     json_t *list = json_array(), *one, *other;
@@ -156,11 +165,12 @@ static json_t *compare_benchmarks(const json_t *first, const json_t *second)
                 continue;
             struct interval change =
                 interval_as_fraction(interval_of_difference(log_of(values[0]), log_of(values[1])));
+            const char *doubt = doubt_about(one) ? doubt_about(one) : doubt_about(other);
             json_array_append_new(
-                list,
-                json_pack("{sO sO? sO sO so ss}", "label", json_object_get(one, "name"), "unit",
-                          json_object_get(one, "unit"), "first", values[0], "second", values[1],
-                          "difference", interval_json(change), "verdict", verdict_on(change)));
+                list, json_pack("{sO sO? sO sO so ss}", "label", json_object_get(one, "name"),
+                                "unit", json_object_get(one, "unit"), "first", values[0], "second",
+                                values[1], "difference", interval_json(change), "verdict",
+                                doubt ? doubt : verdict_on(change)));
         }
     return list;
 }
@@ -206,9 +216,11 @@ json_t *compare_runs(const json_t *first, const json_t *second)
     json_object_foreach (sides.differences, key, entry)
         json_array_append(differences, entry);
     json_decref(sides.differences);
-    return json_pack("{sO? sO? so so so so so}", "first", json_object_get(first, "folder"),
+    return json_pack("{sO? sO? so so s[O?O?] so so so}", "first", json_object_get(first, "folder"),
                      "second", json_object_get(second, "folder"), "comparisons", sides.matched,
-                     "benchmarks", compare_benchmarks(first, second), "only_in_first",
+                     "benchmarks", compare_benchmarks(first, second), "other_work_shares",
+                     json_object_get(first, "other_work_share"),
+                     json_object_get(second, "other_work_share"), "only_in_first",
                      take_labels(sides.left[0]), "only_in_second", take_labels(sides.left[1]),
                      "what_else_differed", differences);
 }

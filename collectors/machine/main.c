@@ -13,8 +13,8 @@
 #include "collectors/machine/shim.h"
 #include "plan/placement/placement.h"
 
-#define REPETITIONS 9
-#define LEAST_SECONDS 0.015
+#define REPETITIONS 3
+#define LEAST_SECONDS 0.008
 
 static const struct kernel *kernel;
 

@@ -16,7 +16,7 @@ static const struct option_spec options[] = {
     {"jdk", OPTION_TEXT, offsetof(struct settings, jdk), "VERSION|PATH", "whose noise to measure"},
     {"pairs", OPTION_TEXT, offsetof(struct settings, pairs), "N",
      "of a JVM against itself, for its noise (7)"},
-    MEASURING_OUT_OPTION,
+    MEASURING_OPTIONS,
     {"json", OPTION_SWITCH, offsetof(struct settings, json), NULL, "print the result as JSON"},
     {0},
 };
@@ -30,7 +30,7 @@ static void announce(const json_t *probe)
 static bool time_kernels(void *context, json_t *result, const struct placement *placement,
                          struct error *err)
 {
-    json_object_set_new(result, "benchmarks", kernels_measure(placement, announce));
+    kernels_measure(result, placement, announce);
     if (isatty(STDERR_FILENO))
         fputs("\033[K", stderr);
     return true;

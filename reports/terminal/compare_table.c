@@ -60,8 +60,15 @@ void compare_print(const json_t *compared, FILE *out)
     }
     if (json_array_size(json_object_get(compared, "comparisons")))
         print_rows(json_object_get(compared, "comparisons"), "difference, in points", out);
-    if (json_array_size(json_object_get(compared, "benchmarks")))
+    if (json_array_size(json_object_get(compared, "benchmarks"))) {
         print_rows(json_object_get(compared, "benchmarks"), "change", out);
+        const json_t *shares = json_object_get(compared, "other_work_shares");
+        for (size_t side = 0; side < COUNT_OF(runs); side++)
+            if (json_is_number(json_array_get(shares, side)))
+                fprintf(out, "Other work took %s of the CPUs in the %s run.\n",
+                        wording_share(json_number_value(json_array_get(shares, side))).text,
+                        runs[side][0]);
+    }
     json_t *entry;
     size_t index;
     for (size_t side = 0; side < COUNT_OF(runs); side++)
@@ -80,6 +87,7 @@ void compare_print(const json_t *compared, FILE *out)
         print_value(json_object_get(entry, "second"), out);
         fputc('\n', out);
     }
-    fputs("These intervals leave out the noise between nights, which tare history allows for.\n",
+    fputs("The comparisons' intervals leave out the noise between nights, which tare history "
+          "allows for.\n",
           out);
 }

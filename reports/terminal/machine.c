@@ -56,6 +56,8 @@ static void print_benchmarks(const json_t *result, bool of_curve, FILE *out)
                      text_format("unavailable, because %s", document_get_text(one, "unavailable")));
         else
             add_interval(&grid, value, is_time ? units_seconds : units_bytes, is_time ? "" : "/s");
+        if (json_is_true(json_object_get(one, "disturbed")))
+            grid_add(&grid, ALIGN_LEFT, COLOUR_YELLOW, text_copy("disturbed by other work"));
         if (value && of_curve)
             add_bar(&grid, one, json_object_get(json_object_get(result, "machine"), "caches"),
                     bytes_before);
@@ -79,6 +81,12 @@ void machine_print(const json_t *result, FILE *out)
     fputc('\n', out);
     print_benchmarks(result, true, out);
     print_benchmarks(result, false, out);
+    double other_work = document_get_number(result, "other_work_share");
+    if (isnan(other_work))
+        fputs("Whether other work ran beside the kernels is unknown.\n", out);
+    else
+        fprintf(out, "Other work took %s of the CPUs while the kernels ran.\n",
+                wording_share(other_work).text);
     const json_t *noise = json_object_get(result, "noise");
     for (size_t i = 0; i < json_array_size(noise); i++) {
         const json_t *one = json_array_get(noise, i);
