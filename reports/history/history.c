@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "estimate/changes.h"
 #include "reports/history/identity.h"
+#include "reports/history/scale.h"
 
 #define MOST_NIGHTS_DRAWN 120
 #define GAPS_REMEMBERED 7
@@ -22,9 +23,10 @@ static struct strand strand_of(const struct stored_series *series, size_t method
 {
     struct strand strand = {memory_new(series->count, sizeof *strand.values),
                             memory_new(series->count, sizeof *strand.places)};
+    struct scale scale = scale_of(series);
     for (size_t i = 0; i < series->count; i++)
         if (series->points[i].method == method) {
-            strand.values[strand.count] = series->points[i].value;
+            strand.values[strand.count] = scale_to_cost(scale, series->points[i].value);
             strand.places[strand.count++] = i;
         }
     return strand;
@@ -63,11 +65,12 @@ static json_t *describe_change(struct store *store, const struct stored_series *
                          : change->is_undone             ? "undone"
                          : is_accepted(series, index)    ? "accepted"
                                                          : "regression";
+    struct change own = scale_back(scale_of(series), *change);
     return json_pack("{sI sf sf ss ss so so so so so}", "index", (json_int_t)index, "before",
-                     change->before.estimate, "after", change->after.estimate, "kind",
+                     own.before.estimate, "after", own.after.estimate, "kind",
                      change->is_creep ? "creep" : "step", "status", status, "level_before",
-                     interval_json(change->before), "level_after", interval_json(change->after),
-                     "difference", interval_json(change->difference), "run_before",
+                     interval_json(own.before), "level_after", interval_json(own.after),
+                     "difference", interval_json(own.difference), "run_before",
                      store_describe_run(store, series->points[before].run), "run_after",
                      store_describe_run(store, series->points[after].run));
 }
@@ -149,13 +152,16 @@ static json_t *describe_series(struct store *store, const struct stored_series *
     return entry;
 }
 
-static struct watch watch_over(const struct stored *stored)
+/* Kernels and comparisons are not noisy alike, so each kind is watched apart. */
+static struct watch watch_over(const struct stored *stored, bool of_levels)
 {
     struct strand *strands = NULL;
     struct nights *all = NULL;
     size_t count = 0;
     for (size_t i = 0; i < stored->count; i++)
-        for (size_t method = 0; method < stored->series[i].methods.count; method++, count++) {
+        for (size_t method = 0; method < stored->series[i].methods.count &&
+                                scale_of(&stored->series[i]).is_of_levels == of_levels;
+             method++, count++) {
             strands = memory_grow(strands, count, sizeof *strands);
             all = memory_grow(all, count, sizeof *all);
             strands[count] = strand_of(&stored->series[i], method);
@@ -174,7 +180,7 @@ json_t *history_examine(struct store *store, struct history_request request, str
     struct stored stored;
     bool ok = store_read(store, &stored, err);
     json_t *list = json_array(), *change;
-    struct watch watch = watch_over(&stored);
+    struct watch watches[] = {watch_over(&stored, false), watch_over(&stored, true)};
     int regressions = 0, ended = 0;
     for (size_t i = 0, k; ok && i < stored.count; i++) {
         struct stored_series *series = &stored.series[i];
@@ -184,7 +190,8 @@ json_t *history_examine(struct store *store, struct history_request request, str
             series->accepted_run = series->points[series->count - 1].run;
             ok = store_accept(store, series->id, series->accepted_run, err);
         }
-        json_t *entry = describe_series(store, series, stored.turns, watch);
+        json_t *entry =
+            describe_series(store, series, stored.turns, watches[scale_of(series).is_of_levels]);
         if (request.with_nights)
             json_object_set_new(entry, "nights", describe_nights(series));
         json_array_foreach (json_object_get(entry, "changes"), k, change)

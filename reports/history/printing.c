@@ -1,9 +1,11 @@
 /* The history, for a person. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/document.h"
 #include "base/memory.h"
 #include "reports/history/history.h"
+#include "reports/readings.h"
 #include "reports/wording.h"
 
 #define MOST_SERIES_NAMED 5
@@ -22,18 +24,35 @@ static void print_run(const json_t *run, FILE *out)
     wording_print_text(document_get_text(run, "started"), out);
 }
 
-static void print_change(const json_t *change, FILE *out)
+static struct short_text as_rate(double bytes)
 {
+    struct short_text out = units_bytes(bytes);
+    size_t length = strlen(out.text);
+    snprintf(out.text + length, sizeof out.text - length, "/s");
+    return out;
+}
+
+static reading_formatter *format_of(const json_t *series)
+{
+    return document_text_is(series, "unit", "seconds")            ? units_seconds
+           : document_text_is(series, "unit", "bytes_per_second") ? as_rate
+                                                                  : wording_percent;
+}
+
+static void print_change(const json_t *change, reading_formatter *format, FILE *out)
+{
+    bool is_in_points = format == wording_percent;
     bool is_creep = document_text_is(change, "kind", "creep");
     fprintf(out, "  %s: a %s of ",
             document_text_is(change, "status", "regression") ? "REGRESSION"
                                                              : document_get_text(change, "status"),
             document_get_text(change, "kind"));
-    wording_print_interval(json_object_get(change, "difference"), wording_points, out);
-    fputs(" points, from ", out);
-    wording_print_interval(json_object_get(change, "level_before"), wording_percent, out);
+    wording_print_interval(json_object_get(change, "difference"),
+                           is_in_points ? wording_points : wording_percent, out);
+    fputs(is_in_points ? " points, from " : ", from ", out);
+    wording_print_interval(json_object_get(change, "level_before"), format, out);
     fputs(" to ", out);
-    wording_print_interval(json_object_get(change, "level_after"), wording_percent, out);
+    wording_print_interval(json_object_get(change, "level_after"), format, out);
     fputs(is_creep ? "\n    over the runs from " : "\n    after ", out);
     print_run(json_object_get(change, "run_before"), out);
     fputs(is_creep ? " to " : ", and first in ", out);
@@ -67,10 +86,10 @@ void history_print(const json_t *history, FILE *out)
         double runs = document_get_number(series, "runs");
         fprintf(out, "%s: %.0f run%s, the last at ", document_get_text(series, "label"), runs,
                 runs > 1 ? "s" : "");
-        wording_print_interval(json_object_get(series, "latest"), wording_percent, out);
+        wording_print_interval(json_object_get(series, "latest"), format_of(series), out);
         fputc('\n', out);
         json_array_foreach (json_object_get(series, "changes"), k, change)
-            print_change(change, out);
+            print_change(change, format_of(series), out);
         print_method_changes(json_object_get(series, "method_changes"), out);
         if (json_is_true(json_object_get(series, "ended"))) {
             fputs("  ENDED: nothing was added after ", out);

@@ -16,6 +16,8 @@ void store_close(struct store *store);
 /* The reading that every comparison has, and its unit. */
 #define STORE_OVERHEAD "overhead"
 #define STORE_SHARE "share"
+/* That of a kernel of tare machine, in the kernel's own unit. */
+#define STORE_KERNEL "kernel"
 
 /* Adds the finished comparisons that it lacks, all or none. Gives the counts "added", "known" and
  * "left_out"; the labels of "new_series", and of those "continued" under another description; and

@@ -116,14 +116,15 @@ function runName({ labels = {}, started }) {
  * @param {Entry} series
  * @returns {Child[]}
  */
-function historyParts({ nights, runs, changes, method_changes: methods }) {
+function historyParts({ nights, runs, changes, reading, unit, method_changes: methods }) {
+  const isKernel = reading === "kernel";
   const first = runs - nights.length;
   return [
     gallery(
       chart(
         "Runs",
         { label: "run, from 0", format: String, whole: true },
-        OVERHEAD_AXIS,
+        isKernel ? { label: "the kernel's figure", format: FORMATS[unit] } : OVERHEAD_AXIS,
         [
           {
             name: "",
@@ -138,14 +139,14 @@ function historyParts({ nights, runs, changes, method_changes: methods }) {
       ),
     ),
     table(
-      ["Change", "In points", "From", "To"],
+      ["Change", isKernel ? "By" : "In points", "From", "To"],
       changes.map((/** @type {Entry} */ change) => [
         html(
           "span",
           { class: change.status === "regression" ? "bad" : "plain" },
           `${change.kind}, ${change.status}`,
         ),
-        figureCell(change.difference, FORMATS.points),
+        figureCell(change.difference, isKernel ? FORMATS.percent : FORMATS.points),
         runName(change.run_before),
         runName(change.run_after),
       ]),
