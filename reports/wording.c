@@ -7,6 +7,7 @@
 #include "base/document.h"
 #include "base/memory.h"
 #include "base/result.h"
+#include "reports/arms.h"
 #include "reports/budgets.h"
 
 struct short_text wording_percent(double fraction)
@@ -100,6 +101,8 @@ char *wording_one_line(const char *text)
 
 char *wording_label(const json_t *comparison)
 {
+    if (json_object_get(comparison, "versus"))
+        return arms_title(comparison);
     const char *variant = document_get_text(comparison, "variant");
     char *label =
         text_format("%s on %s%s%s%s, JDK %.0f, %s", document_get_text(comparison, "profiler"),
@@ -125,6 +128,8 @@ bool wording_was_named(const json_t *comparison)
 
 char *wording_full_label(const json_t *comparison)
 {
+    if (json_object_get(comparison, "versus"))
+        return arms_title(comparison);
     const char *name = document_get_text(comparison, "name");
     char *made_up = text_format("%s on %s", document_get_text(comparison, "profiler"),
                                 document_get_text(comparison, "workload"));
@@ -141,7 +146,12 @@ char *wording_full_label(const json_t *comparison)
 struct short_text wording_metric(const json_t *comparison)
 {
     struct short_text out;
-    const char *statistic = document_get_text(comparison, "latency_statistic");
+    const char *statistic = document_get_text(comparison, "latency_statistic"),
+               *reading = document_get_text(comparison, "metric_reading");
+    if (reading) {
+        snprintf(out.text, sizeof out.text, "%s", arms_label(reading));
+        return out;
+    }
     snprintf(out.text, sizeof out.text, "%s%s", statistic ? statistic : "",
              statistic                                          ? " latency"
              : document_text_is(comparison, "scope", "process") ? "whole-process time"
@@ -180,6 +190,8 @@ char *wording_verdict(const json_t *comparison)
     FILE *out = open_memstream(&text, &length);
     if (document_text_is(comparison, "verdict", "invalid"))
         fprintf(out, "Invalid: %s", wording_text(json_object_get(comparison, "failure"), "reason"));
+    else if (json_object_get(comparison, "versus"))
+        arms_write_finding(comparison, out);
     else if (!wording_has_interval(json_object_get(comparison, "overhead")))
         fputs("Inconclusive: too few pairs finished for an interval", out);
     else

@@ -12,6 +12,7 @@ static const struct {
     const char *reading, *field;
 } readings[] = {
     {"gc_count", "collections"},
+    {"gc_full_count", "full_collections"},
     {"gc_pause_seconds", "pause_seconds"},
     {"gc_worst_pause_seconds", "worst_pause_seconds"},
 };

@@ -11,6 +11,7 @@
 #include "base/secrets.h"
 #include "base/tarball.h"
 #include "base/units.h"
+#include "cli/bisect.h"
 #include "cli/cause_origin.h"
 #include "cli/command.h"
 #include "os/facts.h"
@@ -21,14 +22,6 @@
 #include "run/folder.h"
 #include "run/header.h"
 #include "script/script.h"
-
-/* As `git bisect run` reads them. */
-enum bisect_code {
-    BISECT_GOOD = 0,
-    BISECT_BAD = 1,
-    BISECT_SKIP = 125,
-    BISECT_ABORT = 130,
-};
 
 struct settings {
     struct words jdks, gcs, from;

@@ -122,8 +122,10 @@ bool command_parse(const struct command *command, int argc, char **argv, struct 
             words_add(&out->operands, argument);
         } else {
             const struct option_spec *option = find_option(command, argument, err);
-            if (!option)
+            if (!option) {
+                out->unknown_option = argument;
                 return false;
+            }
             const char *equals = strchr(argument, '=');
             const char *value = equals ? equals + 1 : NULL;
             if (!value && option->kind != OPTION_SWITCH && i + 1 < argc)

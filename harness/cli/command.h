@@ -10,12 +10,13 @@
 #include "script/options.h"
 
 struct arguments {
-    void *settings;            /* zeroed, then filled from the option table */
-    json_t *request;           /* the request options that were given, by their keys in Lua */
-    struct words options;      /* each that was given, as --name or --name=value */
-    struct words operands;     /* what was not an option */
-    struct words after_dashes; /* everything after "--" */
-    struct words all;          /* the whole command line */
+    void *settings;             /* zeroed, then filled from the option table */
+    json_t *request;            /* the request options that were given, by their keys in Lua */
+    struct words options;       /* each that was given, as --name or --name=value */
+    struct words operands;      /* what was not an option */
+    struct words after_dashes;  /* everything after "--" */
+    struct words all;           /* the whole command line */
+    const char *unknown_option; /* at which parsing stopped, or NULL */
     bool help;
 };
 

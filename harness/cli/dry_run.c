@@ -40,7 +40,7 @@ static void add_comparison(struct grid *grid, const struct comparison_plan *plan
 
 bool dry_run(struct plan *plan, const struct run_options *options, struct error *err)
 {
-    const struct run_tests *tests = options->tests;
+    const struct run_tests *tests = options->tests ? options->tests : &(struct run_tests){0};
     struct placement *placement = placement_create(err);
     bool ok = placement && run_resolve(plan, tests, placement, err);
     placement_destroy(placement);

@@ -4,6 +4,7 @@
 
 #include "base/secrets.h"
 #include "built_with.h"
+#include "cli/bisect.h"
 #include "cli/commands.h"
 #include "os/os.h"
 
@@ -15,6 +16,14 @@ static void learn_secrets(char **list)
     while (list[words.count])
         words.count++;
     secrets_learn(&words);
+}
+
+/* Only a budget that was decided may condemn or clear a commit. */
+static enum exit_code for_bisect(enum exit_code code)
+{
+    return os_interrupted()            ? (enum exit_code)BISECT_ABORT
+           : code <= EXIT_CHECK_FAILED ? code
+                                       : (enum exit_code)BISECT_SKIP;
 }
 
 static enum exit_code dispatch(int argc, char **argv, struct error *err)
@@ -38,9 +47,11 @@ static enum exit_code dispatch(int argc, char **argv, struct error *err)
     struct arguments arguments;
     enum exit_code code = EXIT_ALL_HELD;
     if (!command_parse(command, argc, argv, &arguments, err))
-        code = err->code;
+        code = words_contain(&arguments.all, "--bisect") ? (enum exit_code)BISECT_ABORT : err->code;
     else if (arguments.help)
         command_print_help(command, stdout);
+    else if (json_object_get(arguments.request, "bisect"))
+        code = for_bisect(command->run(&arguments, err));
     else
         code = command->run(&arguments, err);
     command_release(command, &arguments);

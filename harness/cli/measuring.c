@@ -1,9 +1,12 @@
 #include "cli/measuring.h"
 
+#include <string.h>
+
 #include "base/document.h"
 #include "reports/checks.h"
 #include "reports/terminal/progress.h"
 #include "reports/terminal/tap.h"
+#include "reports/terminal/terminal.h"
 #include "run/run.h"
 
 struct audience {
@@ -71,4 +74,32 @@ enum exit_code measuring_run(struct plan *plan, const struct arguments *argument
     ok = (!*result || keeping_finish(&settings->keeping, *result, ok ? err : &(struct error){0})) &&
          ok;
     return ok ? checks_exit_code(*result) : err->code;
+}
+
+bool measuring_read_long_run(const struct measuring_settings *settings, struct run_options *out,
+                             struct error *err)
+{
+    int end = 0;
+    if (settings->shard &&
+        (strchr(settings->shard, '-') ||
+         sscanf(settings->shard, "%6zu /%6zu%n", &out->shard, &out->shard_count, &end) != 2 ||
+         settings->shard[end] || out->shard < 1 || out->shard > out->shard_count))
+        return error_input(err, "--shard takes I/N with I from 1 to N, as in 2/4, and not \"%s\"",
+                           settings->shard);
+    if (settings->shard && settings->keeping.store)
+        return error_input(err, "a shard is only a part of a run; give --store to tare merge");
+    out->resume = settings->resume;
+    return !settings->resume || settings->out ||
+           error_input(err, "--resume needs the run's folder; name it with --out");
+}
+
+void measuring_print(const json_t *result, bool with_details, bool as_json)
+{
+    if (result && as_json) {
+        terminal_print_verdicts(result, stderr);
+        terminal_print_footer(result, "", stderr);
+        document_print(result, stdout);
+    } else if (result) {
+        terminal_print(result, with_details, stdout);
+    }
 }

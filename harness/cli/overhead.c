@@ -1,6 +1,4 @@
-#include "base/document.h"
 #include "cli/measuring.h"
-#include "reports/terminal/terminal.h"
 
 struct settings {
     struct measuring_settings measuring;
@@ -36,13 +34,7 @@ static enum exit_code run(const struct arguments *arguments, struct error *err)
         load_plan(arguments, &plan, err)
             ? measuring_run(&plan, arguments, (struct run_options){0}, &result, err)
             : err->code;
-    if (result && settings->json) {
-        terminal_print_verdicts(result, stderr);
-        terminal_print_footer(result, "", stderr);
-        document_print(result, stdout);
-    } else if (result) {
-        terminal_print(result, settings->details, stdout);
-    }
+    measuring_print(result, settings->details, settings->json);
     json_decref(result);
     plan_release(&plan);
     return code;

@@ -16,8 +16,7 @@
 struct settings {
     struct measuring_settings measuring;
     struct words jdks, profilers, filters, slurm_options;
-    const char *shard;
-    bool resume, dry_run, slurm;
+    bool slurm;
 };
 
 #define AT(field) offsetof(struct settings, field)
@@ -28,9 +27,7 @@ static const struct option_spec options[] = {
     {"profiler", OPTION_LIST, AT(profilers), "NAME",
      "weigh this in place of the scenarios' profilers; may repeat"},
     MEASURING_OPTIONS,
-    {"dry-run", OPTION_SWITCH, AT(dry_run), NULL, "list what would run, and for how long"},
-    {"resume", OPTION_SWITCH, AT(resume), NULL, "keep what the run in --out has finished"},
-    {"shard", OPTION_TEXT, AT(shard), "I/N", "run every Nth from the Ith on, for tare merge"},
+    MEASURING_LONG_RUN_OPTIONS,
     {"slurm", OPTION_SWITCH, AT(slurm), NULL, "run as a job array on exclusive nodes, and wait"},
     {"slurm-option", OPTION_LIST, AT(slurm_options), "OPTION",
      "for sbatch, as in --slurm-option=--partition=lab"},
@@ -40,22 +37,11 @@ static const struct option_spec options[] = {
 static bool read_settings(const struct settings *settings, struct run_options *out,
                           struct error *err)
 {
-    int end = 0;
-    if (settings->shard &&
-        (strchr(settings->shard, '-') ||
-         sscanf(settings->shard, "%6zu /%6zu%n", &out->shard, &out->shard_count, &end) != 2 ||
-         settings->shard[end] || out->shard < 1 || out->shard > out->shard_count))
-        return error_input(err, "--shard takes I/N with I from 1 to N, as in 2/4, and not \"%s\"",
-                           settings->shard);
-    if (settings->shard && (settings->slurm || settings->measuring.keeping.store))
-        return error_input(
-            err, settings->slurm ? "--slurm makes its own shards; leave --shard out"
-                                 : "a shard is only a part of a run; give --store to tare merge");
+    if (settings->measuring.shard && settings->slurm)
+        return error_input(err, "--slurm makes its own shards; leave --shard out");
     if (settings->slurm_options.count && !settings->slurm)
         return error_input(err, "--slurm-option goes with --slurm");
-    out->resume = settings->resume;
-    return !settings->resume || settings->measuring.out ||
-           error_input(err, "--resume needs the run's folder; name it with --out");
+    return measuring_read_long_run(&settings->measuring, out, err);
 }
 
 static bool load_plan(const struct arguments *arguments, struct plan *plan, struct run_tests *tests,
@@ -133,9 +119,9 @@ static enum exit_code run(const struct arguments *arguments, struct error *err)
     struct run_options own = {.tests = &tests, .inputs = &inputs};
     enum exit_code code = EXIT_ALL_HELD;
     if (!read_settings(settings, &own, err) || !load_plan(arguments, &plan, &tests, &inputs, err) ||
-        (settings->dry_run && !dry_run(&plan, &own, err))) {
+        (settings->measuring.dry_run && !dry_run(&plan, &own, err))) {
         code = err->code;
-    } else if (!settings->dry_run) {
+    } else if (!settings->measuring.dry_run) {
         own.fields = json_pack("{so}", "fingerprint",
                                document_take_text(fingerprint_of(&plan, &tests, inputs.digests)));
         code = measure(arguments, &plan, own, err);

@@ -5,6 +5,7 @@
 
 #include "estimate/budgets.h"
 #include "estimate/columns.h"
+#include "estimate/difference.h"
 #include "estimate/stopping.h"
 
 struct assessment answer_about(const char *reading, const struct rounds *rounds,
@@ -19,6 +20,10 @@ struct assessment answer_overall(const struct rounds *rounds, const struct compa
                                  bool out_of_time)
 {
     struct assessment all = answer_about(plan->judged_reading, rounds, plan, out_of_time);
+    if (difference_is_judged(rounds, plan)) {
+        all = difference_assess(rounds, plan, out_of_time);
+        all.overhead = NO_INTERVAL;
+    }
     /* Budgets alone say when to stop, unless none of them can ever be decided. */
     bool is_led_by_budget = all.budget != BUDGET_NONE, must_go_on = false, is_surely_over = false;
     for (const struct budget *budget = plan->budgets; budget < plan->budgets + plan->budget_count;

@@ -42,6 +42,7 @@ struct arm {
     char *gc;                 /* NULL for the JDK's default, until resolved */
     bool gc_is_guessed;       /* a command that is not java may choose another */
     double heap_bytes;        /* 0 leaves it to the JVM */
+    double heap_multiple;     /* of the smallest heap that works, which then sets the bytes; or 0 */
     bool heap_is_given;       /* and not the workload's default */
     struct words flags;       /* before the profiler's */
     struct words environment; /* NAME=VALUE, whose values are secrets */

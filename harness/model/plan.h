@@ -57,6 +57,11 @@ struct comparison_plan {
     char *origin;  /* "file:line", or NULL for the command line */
     char *curve;   /* the name shared by those that differ only in their interval, or NULL */
     char *ranking; /* the name shared by those to be ranked together, or NULL */
+    /* Of tare versus: the name shared by those with one baseline, and by those whose heaps may
+     * differ. */
+    char *versus, *heap_group;
+    bool has_heap_curve, wants_all_cores;
+    double smallest_heap_bytes; /* 0 until a multiple of it is needed */
     struct arm *arms;
     size_t arm_count;
     enum metric metric;

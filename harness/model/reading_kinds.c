@@ -71,6 +71,7 @@ const struct reading_kind reading_kinds[] = {
     {"native_growth_bytes_per_second", "", "  growth per second", IN_BYTES},
     {"instructions_per_cycle", "ipc", "instructions per cycle", IN_COUNT, .less_is_worse = true},
     {"gc_count", "collections", "collections per window", IN_COUNT},
+    {"gc_full_count", "full-gcs full-collections full", "full collections per window", IN_COUNT},
     {"gc_pause_seconds", "pauses", "GC pauses per window", IN_SECONDS},
     {"gc_worst_pause_seconds", "worst-pause", "worst pause per window", IN_SECONDS},
     {"gc_stall_seconds", "stalls", "ZGC's stalls per window", IN_SECONDS, NEEDS_NOTHING},

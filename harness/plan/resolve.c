@@ -20,6 +20,9 @@ static struct policy policy_of(const struct arm *arm)
 bool plan_seat(const struct comparison_plan *plan, const struct arm *arm, bool in_duet,
                const struct placement *placement, struct seating *lanes, struct error *why_not)
 {
+    const struct arm *other = &plan->arms[arm == plan->arms];
+    if (in_duet && (arm->cores != other->cores || strcmp(arm->placement, other->placement) != 0))
+        return error_set(why_not, "a duet needs arms with the same cores and placement");
     struct policy policy = policy_of(arm);
     struct seating_request request = {&policy, arm->cores, in_duet, plan->lanes};
     return lanes ? seating_plan(placement, request, lanes, why_not)
@@ -42,9 +45,10 @@ static int cores_by_default(const struct comparison_plan *plan, const struct arm
     /* A load gets the other half. */
     int most = (workload->load.count ? allowed / 2 : allowed) / plan->lanes;
     most -= policy.profiler != PROFILER_SHARED;
-    if (!workload->threads && plan->schedule == SCHEDULE_DUET)
+    bool wants_all = !workload->threads || plan->wants_all_cores;
+    if (wants_all && plan->schedule == SCHEDULE_DUET)
         most /= 2;
-    int wanted = workload->threads && workload->threads < most ? workload->threads : most;
+    int wanted = !wants_all && workload->threads < most ? workload->threads : most;
     return policy_cores(&policy, wanted > workload->fewest_cores ? wanted : workload->fewest_cores);
 }
 
@@ -117,9 +121,19 @@ static bool resolve_arm(struct comparison_plan *plan, struct arm *arm, struct jd
 static bool resolve(struct comparison_plan *plan, struct jdks *jdks,
                     const struct placement *placement, struct error *err)
 {
-    for (struct arm *arm = plan->arms; arm < plan->arms + plan->arm_count; arm++)
+    for (struct arm *arm = plan->arms; arm < plan->arms + plan->arm_count; arm++) {
+        bool could_run = !plan->skip_reason;
         if (!resolve_arm(plan, arm, jdks, placement, err))
-            return false;
+            return plan->versus && error_context(err, "arm \"%s\"", arm->name);
+        if (plan->versus && could_run && plan->skip_reason) {
+            char *reason = plan->skip_reason;
+            plan->skip_reason = text_format("arm \"%s\": %s", arm->name, reason);
+            free(reason);
+        }
+    }
+    /* A scenario is written for many machines, and a command line for this one. */
+    if (plan->versus && plan->skip_reason && !plan->origin)
+        return error_input(err, "%s; change that arm, or leave it out", plan->skip_reason);
     if (!choose_schedule(plan, placement, err))
         return false;
     if (plan->metric == METRIC_LATENCY && !plan->skip_reason &&

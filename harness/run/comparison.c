@@ -1,5 +1,6 @@
 #include "run/comparison.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/document.h"
@@ -22,6 +23,23 @@ struct comparison {
     struct counter_turns counters;
     int64_t next_publish_ns;
 };
+
+/* No number of pairs would give an answer without it. */
+static void require_metric(const struct comparison_plan *plan, struct round_answer *answer)
+{
+    const char *name = plan->versus ? plan->judged_reading : NULL;
+    for (int side = 0; name && answer->rounds.count && side < SIDE_COUNT; side++) {
+        const struct reading *found =
+            readings_find(&answer->rounds.items->sides[side].readings, name);
+        if (found && !isnan(found->value))
+            continue;
+        answer->failure.reason =
+            text_format("the arm \"%s\" has no %s%s%s; choose another metric",
+                        plan->arms[side].name, name, found && found->why_not ? ", because " : "",
+                        found && found->why_not ? found->why_not : "");
+        rounds_release(&answer->rounds);
+    }
+}
 
 static struct round_answer measure_seated(struct round_order *order)
 {
@@ -50,6 +68,8 @@ static void measure(void *context, struct round_order *orders, size_t count,
         lanes_measure(measure_seated, orders, count, answers);
     else
         *answers = measure_seated(orders);
+    for (size_t i = 0; i < count; i++)
+        require_metric(comparison->plan, &answers[i]);
     words_release(&folders);
     free(seats);
 }

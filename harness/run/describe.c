@@ -15,6 +15,7 @@
 #include "plan/jdk.h"
 #include "run/accuracy.h"
 #include "run/curves.h"
+#include "run/describe_arms.h"
 #include "run/describe_budgets.h"
 #include "run/describe_jvms.h"
 #include "run/describe_readings.h"
@@ -44,13 +45,15 @@ json_t *describe_identity(const struct comparison_plan *plan)
     const struct arm *baseline = &plan->arms[SIDE_BASELINE], *arm = &plan->arms[SIDE_PROFILED];
     char *gc = strcmp(baseline->gc, arm->gc) == 0 ? text_copy(arm->gc)
                                                   : text_format("%s vs %s", baseline->gc, arm->gc);
-    return json_pack("{so so so so so si so so so sO}", "name", document_text(plan->name),
-                     "variant", document_text(plan->variant), "workload",
-                     document_text(arm->workload.name), "profiler",
-                     document_text(arm->profiler.name), "baseline",
-                     document_text(baseline->profiler.name), "jdk", arm->jdk->major, "jdk_version",
-                     document_text(arm->jdk->version), "jdk_home", document_text(arm->jdk->home),
-                     "gc", document_take_text(gc), "parameters", arm->workload.parameters);
+    json_t *entry =
+        json_pack("{so so so so so si so so so sO}", "name", document_text(plan->name), "variant",
+                  document_text(plan->variant), "workload", document_text(arm->workload.name),
+                  "profiler", document_text(arm->profiler.name), "baseline",
+                  document_text(baseline->profiler.name), "jdk", arm->jdk->major, "jdk_version",
+                  document_text(arm->jdk->version), "jdk_home", document_text(arm->jdk->home), "gc",
+                  document_take_text(gc), "parameters", arm->workload.parameters);
+    describe_arms(entry, plan);
+    return entry;
 }
 
 static json_t *describe_flags(const struct comparison_plan *plan)
@@ -229,6 +232,7 @@ json_t *describe_outcome(const struct outcome *outcome, const struct comparison_
     if (profiler->profile_count == 1 && strcmp(profiler->profiles->type, "threads") == 0)
         put(entry, "cost_per_capture_seconds", curves_cost_of_each(entry));
     put(entry, "accuracy", accuracy_summarise(rounds, plan));
+    describe_metric(entry, outcome, plan);
     put(entry, "flags", describe_flags(plan));
     put(entry, "pair_records", codec_write_list(&round_shape, rounds->items, rounds->count));
     if (aside->count)

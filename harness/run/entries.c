@@ -3,6 +3,7 @@
 #include "base/document.h"
 #include "base/result.h"
 #include "base/secrets.h"
+#include "run/contests.h"
 #include "run/curves.h"
 #include "run/inputs.h"
 #include "run/rankings.h"
@@ -115,5 +116,6 @@ void entries_close(json_t *result)
     const json_t *comparisons = json_object_get(result, "comparisons");
     json_object_set_new(result, "curves", curves_of(comparisons));
     json_object_set_new(result, "rankings", rankings_of(comparisons));
+    contests_add(result);
     json_object_set_new(result, "chance", rankings_chance(comparisons));
 }

@@ -32,7 +32,8 @@ static void add_words(uint64_t *hash, const struct words *words, const char *shi
 
 static void add_arm(uint64_t *hash, const struct arm *arm, const char *shipped)
 {
-    char *numbers = text_format("%g %d", arm->heap_bytes, arm->cores);
+    char *numbers =
+        text_format("%g %d", arm->heap_multiple ? arm->heap_multiple : arm->heap_bytes, arm->cores);
     const char *texts[] = {numbers,        arm->workload.name, arm->wanted_jdk,   arm->gc,
                            arm->allocator, arm->placement,     arm->profiler.name};
     for (size_t i = 0; i < COUNT_OF(texts); i++)

@@ -173,8 +173,10 @@ static double others_ns(const json_t *cpus, int64_t kernels_cpu_ns)
 {
     double spent = -(double)(kernels_cpu_ns + os_own_usage().cpu_ns);
     for (size_t i = 0; i < json_array_size(cpus); i++) {
-        int64_t idle_ns = os_cpu_idle_ns((unsigned)json_integer_value(json_array_get(cpus, i)));
-        spent += idle_ns < 0 ? NAN : (double)(os_monotonic_ns() - idle_ns);
+        int64_t idle_ns, stolen_ns;
+        unsigned cpu = (unsigned)json_integer_value(json_array_get(cpus, i));
+        spent +=
+            os_cpu_times(cpu, &idle_ns, &stolen_ns) ? (double)(os_monotonic_ns() - idle_ns) : NAN;
     }
     return spent;
 }

@@ -16,6 +16,7 @@
 #include "run/folder.h"
 #include "run/header.h"
 #include "run/offload.h"
+#include "run/smallest_heap.h"
 
 struct run {
     struct run_folder folder;
@@ -95,7 +96,8 @@ static char *folder_named(const struct run *run, const char *prefix, const char 
     return folder;
 }
 
-static bool measure_one(struct run *run, const struct comparison_plan *plan, struct error *err)
+static bool measure_one(struct run *run, const struct plan *all, const struct comparison_plan *plan,
+                        struct error *err)
 {
     if (plan->skip_reason) {
         json_t *entry = describe_identity(plan);
@@ -105,10 +107,13 @@ static bool measure_one(struct run *run, const struct comparison_plan *plan, str
         json_decref(entry);
         return true;
     }
-    char *folder =
-        folder_named(run, "", plan->arms->workload.name, plan->arms[SIDE_PROFILED].profiler.name);
+    char *folder = folder_named(run, "", plan->arms->workload.name,
+                                plan->versus ? plan->arms[SIDE_PROFILED].name
+                                             : plan->arms[SIDE_PROFILED].profiler.name);
     run->measuring = plan;
-    bool ok = comparison_measure(plan, run->placement, folder, (uint64_t)os_epoch_ns(),
+    bool ok = smallest_heap_apply(all, plan, json_object_get(run->result, "comparisons"),
+                                  run->placement, folder, err) &&
+              comparison_measure(plan, run->placement, folder, (uint64_t)os_epoch_ns(),
                                  &(struct comparison_listener){run, tick, update}, err);
     offload_put_away(run->offload, run->result, run->current);
     free(folder);
@@ -172,7 +177,7 @@ static bool take_turns(struct run *run, const struct plan *plan, const struct ru
             ok = run->options->measures_elsewhere
                      ? error_set(err, "no part holds entry %zu", run->current + 1)
                  : is_test ? test_one(run, &tests->items[tested], err)
-                           : measure_one(run, &plan->comparisons[measured], err);
+                           : measure_one(run, plan, &plan->comparisons[measured], err);
         *(is_test ? &tested : &measured) += 1;
     }
     return ok;

@@ -15,14 +15,16 @@ enum option_kind {
 enum option_trait {
     /* Who takes it. */
     OF_OVERHEAD = 1 << 0, /* the command, and the function in Lua */
-    OF_RUN = 1 << 1,      /* to replace the scenarios' own */
-    OF_CALIBRATE = 1 << 2,
-    ONLY_IN_LUA = 1 << 3,
+    OF_VERSUS = 1 << 1,
+    OF_ARM = 1 << 2,
+    OF_RUN = 1 << 3, /* to replace the scenarios' own */
+    OF_CALIBRATE = 1 << 4,
+    ONLY_IN_LUA = 1 << 5,
     /* A list of values makes a matrix. Earlier rows vary more slowly. */
-    AN_AXIS = 1 << 4,
+    AN_AXIS = 1 << 6,
     /* It is checked, and goes to the field of model/plan.c that has its key. A value that is shown
      * as a|b must be one of those. */
-    IN_THE_PLAN = 1 << 5,
+    IN_THE_PLAN = 1 << 7,
 };
 
 struct option_spec {

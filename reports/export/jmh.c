@@ -1,6 +1,7 @@
 /* Each side of a comparison is a benchmark, and each of its launches a fork of one iteration. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/document.h"
 #include "base/memory.h"
@@ -61,6 +62,10 @@ static json_t *describe_side(const json_t *comparison, const char *side)
 {
     const json_t *pairs = json_object_get(comparison, "pair_records"),
                  *flags = json_object_get(json_object_get(comparison, "flags"), side);
+    const json_t *arm =
+        json_array_get(json_object_get(comparison, "arms"), strcmp(side, "baseline") != 0);
+    /* tare 0.1.0 wrote no arms. */
+    const json_t *own = arm ? arm : comparison;
     json_t *arguments = json_array(), *secondary = json_object();
     json_array_extend(arguments, json_object_get(flags, "added_by_tare"));
     json_array_extend(arguments, json_object_get(flags, "asked_for"));
@@ -71,16 +76,16 @@ static json_t *describe_side(const json_t *comparison, const char *side)
     return json_pack(
         "{ss so ss si sI so so sO? ss sO? si so si si so si s{so ss} so so}", "jmhVersion",
         FORMAT_OF_JMH, "benchmark",
-        document_take_text(text_format("tare.%s", document_get_text(comparison, "workload"))),
-        "mode", document_text_is(comparison, "scope", "process") ? "ss" : "avgt", "threads",
+        document_take_text(text_format("tare.%s", document_get_text(own, "workload"))), "mode",
+        document_text_is(comparison, "scope", "process") ? "ss" : "avgt", "threads",
         threads ? atoi(threads) : 1, "forks", (json_int_t)json_array_size(pairs), "jvm",
-        document_take_text(text_format("%s/bin/java", wording_text(comparison, "jdk_home"))),
-        "jvmArgs", arguments, "jdkVersion", json_object_get(comparison, "jdk_version"), "vmName",
-        "HotSpot", "vmVersion", json_object_get(comparison, "jdk_version"), "warmupIterations", 1,
-        "warmupTime", seconds_text(comparison, "warmup_seconds"), "warmupBatchSize", 1,
-        "measurementIterations", 1, "measurementTime", seconds_text(comparison, "window_seconds"),
-        "measurementBatchSize", 1, "params", "comparison",
-        document_take_text(wording_full_label(comparison)), "side", side, "primaryMetric",
+        document_take_text(text_format("%s/bin/java", wording_text(own, "jdk_home"))), "jvmArgs",
+        arguments, "jdkVersion", json_object_get(own, "jdk_version"), "vmName", "HotSpot",
+        "vmVersion", json_object_get(own, "jdk_version"), "warmupIterations", 1, "warmupTime",
+        seconds_text(comparison, "warmup_seconds"), "warmupBatchSize", 1, "measurementIterations",
+        1, "measurementTime", seconds_text(comparison, "window_seconds"), "measurementBatchSize", 1,
+        "params", "comparison", document_take_text(wording_full_label(comparison)), "side",
+        arm ? wording_text(arm, "name") : side, "primaryMetric",
         metric_of(pairs, side, "seconds_per_operation"), "secondaryMetrics", secondary);
 }
 

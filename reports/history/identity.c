@@ -24,9 +24,9 @@ enum likeness {
 };
 
 /* Lists end with NULL. */
-static const char *const never_differ[] = {"name",    "metric", "scope",   "cores",
-                                           "gc",      "jdk",    "machine", "latency_statistic",
-                                           "reading", "unit",   NULL};
+static const char *const never_differ[] = {
+    "name",    "metric", "scope",          "cores", "gc", "jdk", "machine", "latency_statistic",
+    "reading", "unit",   "metric_reading", "arms",  NULL};
 static const char *const subjects[] = {"workload", "profiler", NULL};
 static const char *const conditions[] = {"jvm_flags", "load", NULL};
 static const char *const details[] = {"flags",    "parameters",   "baseline",  "allocator",
@@ -39,11 +39,29 @@ static void copy_fields(json_t *to, const json_t *from, const char *const *keys)
             json_object_set(to, *keys, json_object_get(from, *keys));
 }
 
+/* Only what tells one arm from another, and for tare versus alone. */
+static void reduce_arms(json_t *identity, const json_t *comparison)
+{
+    static const char *const kept[] = {"name", "jdk", "gc", NULL};
+    json_object_del(identity, "arms");
+    if (!json_object_get(comparison, "versus"))
+        return;
+    json_t *arms = json_array(), *arm;
+    size_t index;
+    json_array_foreach (json_object_get(comparison, "arms"), index, arm) {
+        json_array_append_new(arms, json_object());
+        copy_fields(json_array_get(arms, index), arm, kept);
+    }
+    json_object_update_new(identity, json_pack("{so sO}", "arms", arms, "versus",
+                                               json_object_get(comparison, "versus")));
+}
+
 json_t *identity_of(const json_t *result, const json_t *comparison, const char *reading,
                     const char *unit)
 {
     json_t *identity = json_object(), *rest = json_object();
     copy_fields(identity, comparison, never_differ);
+    reduce_arms(identity, comparison);
     copy_fields(identity, comparison, subjects);
     copy_fields(identity, comparison, conditions);
     copy_fields(rest, comparison, details);
@@ -176,10 +194,14 @@ json_t *identity_match(const json_t *wanted, const json_t *known)
 char *identity_label(const json_t *identity)
 {
     struct words parts = {0};
-    words_take(&parts, wording_full_label(identity));
-    if (document_get_text(identity, "reading") &&
-        !document_text_is(identity, "reading", STORE_OVERHEAD))
-        words_add(&parts, document_get_text(identity, "reading"));
+    const char *reading = document_get_text(identity, "reading");
+    bool is_kernel = document_text_is(identity, "reading", STORE_KERNEL);
+    words_take(&parts, is_kernel ? text_copy(wording_text(identity, "name"))
+                                 : wording_full_label(identity));
+    if (reading && !is_kernel && strcmp(reading, STORE_OVERHEAD) != 0)
+        words_add(&parts, reading);
+    else if (json_object_get(identity, "versus"))
+        words_add(&parts, wording_text(identity, "metric"));
     for (const char *const *key = conditions; *key; key++) {
         const char *text = document_get_text(identity, *key);
         if (text && *text && !strstr(parts.items[0], text))

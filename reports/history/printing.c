@@ -131,7 +131,7 @@ void history_print_addition(const json_t *addition, const char *indent, FILE *ou
         fprintf(out, ", and %.0f not, as this run is in their series already",
                 document_get_number(addition, "known"));
     if (document_get_number(addition, "left_out") > 0)
-        fprintf(out, "; %.0f invalid or unfinished, and so left out",
+        fprintf(out, "; %.0f invalid, unfinished, disturbed or without a ratio, and so left out",
                 document_get_number(addition, "left_out"));
     fputs(".\n", out);
     if (json_is_true(json_object_get(addition, "relabelled")))

@@ -1,7 +1,19 @@
 #include "reports/history/scale.h"
 
+#include <string.h>
+
 #include "base/document.h"
-#include "model/reading_kinds.h"
+#include "reports/readings.h"
+
+/* A budget's series has the reading's short name. */
+static bool is_better_when_more(const char *reading)
+{
+    for (const struct reading_kind *kind = reading_kinds; reading && kind->name; kind++)
+        if (kind->less_is_worse &&
+            (strcmp(kind->name, reading) == 0 || strcmp(kind->short_names, reading) == 0))
+            return true;
+    return false;
+}
 
 struct scale scale_of(const struct stored_series *series)
 {
@@ -9,10 +21,9 @@ struct scale scale_of(const struct stored_series *series)
     const char *reading = document_get_text(
         identity,
         document_text_is(identity, "reading", STORE_OVERHEAD) ? "metric_reading" : "reading");
-    const struct reading_kind *kind = reading ? reading_kind_named(reading) : NULL;
     return (struct scale){document_text_is(identity, "reading", STORE_KERNEL),
                           document_text_is(identity, "unit", "bytes_per_second") ||
-                              (kind && kind->less_is_worse),
+                              is_better_when_more(reading),
                           series->points->value.estimate};
 }
 

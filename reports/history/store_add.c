@@ -44,6 +44,27 @@ static void add_point(json_t *points, const json_t *result, const json_t *compar
                                             result_method(comparison)));
 }
 
+static void add_kernels(json_t *points, const json_t *result)
+{
+    json_t *kernel;
+    size_t index;
+    json_array_foreach (json_object_get(result, "benchmarks"), index, kernel) {
+        json_t *value = json_object_get(kernel, "value"),
+               *passes = json_object_get(kernel, "passes");
+        if (!passes || !(interval_from_json(value).low > 0))
+            continue;
+        json_t *subject = json_pack("{sO ss ss}", "name", json_object_get(kernel, "name"),
+                                    "workload", "tare machine", "profiler", "none");
+        json_array_append_new(
+            points,
+            json_pack("{so sO* sI ss}", "identity",
+                      identity_of(result, subject, STORE_KERNEL, document_get_text(kernel, "unit")),
+                      "value", json_object_get(kernel, "disturbed") ? NULL : value, "pairs",
+                      (json_int_t)json_array_size(passes), "method", "passes"));
+        json_decref(subject);
+    }
+}
+
 /* Each reading that has a budget gets one series, of its relative change. */
 static json_t *points_of(const json_t *result)
 {
@@ -64,6 +85,7 @@ static json_t *points_of(const json_t *result)
         }
         words_release(&seen);
     }
+    add_kernels(points, result);
     return points;
 }
 

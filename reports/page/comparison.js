@@ -25,7 +25,7 @@ function warmupChart(comparison) {
     SECONDS_AXIS,
     { label: "operations a second, in the first pair", format: FORMATS.count },
     SIDES.map((name) => ({
-      name,
+      name: sideName(comparison, name),
       joined: true,
       points: (comparison[`${name}_detail`]?.warmup ?? [])
         .map(fieldsOf)
@@ -42,7 +42,7 @@ function pausesChart(comparison) {
       .map((/** @type {[number, number, string]} */ [x, y, cause]) => ({
         x,
         y,
-        name: `${cause}, ${side}`,
+        name: `${cause}, ${sideName(comparison, side)}`,
       })),
   );
   return chart(
@@ -141,10 +141,12 @@ function budgetsTable({ budgets = [] }) {
  * @param {Entry} comparison
  * @param {string[][]} styles each reading's name, label and format
  */
-function readingsTable({ readings = {} }, styles) {
+function readingsTable(comparison, styles) {
+  const { readings = {}, versus } = comparison;
+  const sides = versus ? SIDES.map((side) => sideName(comparison, side)) : ["Baseline", "Profiled"];
   const others = Object.keys(readings).filter((name) => !styles.some(([known]) => known === name));
   return table(
-    ["Reading", "Baseline", "Profiled", "Difference"],
+    ["Reading", ...sides, "Difference"],
     [
       ...styles,
       ...others.map((name) => [name, name.replace("_per_operation", " per operation"), "count"]),

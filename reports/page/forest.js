@@ -18,7 +18,7 @@ function standing(comparison) {
  */
 function answer({ runs, checks, tally, history }, comparisons) {
   const worst = comparisons
-    .filter((one) => isKnown(one.overhead))
+    .filter((one) => isKnown(one.overhead) && !one.versus)
     .sort((a, b) => b.overhead.low - a.overhead.low)[0];
   const troubles = checks.filter((check) => check.exit_code !== 0);
   const chance = runs.length === 1 && runs[0].chance;

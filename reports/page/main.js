@@ -35,6 +35,7 @@ function drawPage(data) {
     ),
   );
   const sections = [
+    contests(runs, readings),
     forest(comparisons, details),
     differences(compared),
     heatMap(comparisons),

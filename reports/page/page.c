@@ -18,9 +18,10 @@ static const char head[] =
     "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; "
     "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
     "<link rel=\"icon\" href=\"data:,\">\n<title>tare</title>\n<style>\n";
-static const char *const run_parts[] = {"page.css",  "text.js",    "elements.js",   "chart.js",
-                                        "flame.js",  "forest.js",  "comparison.js", "matrices.js",
-                                        "trends.js", "machine.js", "main.js",       NULL};
+static const char *const run_parts[] = {"page.css",  "text.js",   "elements.js",   "chart.js",
+                                        "flame.js",  "forest.js", "comparison.js", "matrices.js",
+                                        "trends.js", "versus.js", "machine.js",    "main.js",
+                                        NULL};
 
 /* Only the first pair's launches have anything to draw. */
 static json_t *slim_comparison(const json_t *comparison)

@@ -6,12 +6,15 @@
 
 #include "base/document.h"
 #include "base/memory.h"
+#include "reports/arms.h"
 #include "reports/grid.h"
 #include "reports/readings.h"
 #include "reports/terminal/explanation.h"
 #include "reports/terminal/sampling.h"
 #include "reports/terminal/workload.h"
 #include "reports/wording.h"
+
+#define ARM_NAME_WIDTH 24
 
 static char *with_margin(const json_t *interval, reading_formatter *format, bool with_sign)
 {
@@ -42,13 +45,16 @@ static void add_row(struct grid *grid, const json_t *reading, const char *label,
     grid_end_row(grid);
 }
 
-static struct grid grid_of_readings(void)
+static struct grid grid_of_readings(const json_t *comparison)
 {
     static const char *const headings[] = {"mean ± 95% margin", "baseline", "profiled",
                                            "difference"};
     struct grid grid = {0};
     for (size_t i = 0; i < COUNT_OF(headings); i++)
-        grid_add(&grid, ALIGN_LEFT, COLOUR_NONE, text_copy(headings[i]));
+        grid_add(&grid, ALIGN_LEFT, COLOUR_NONE,
+                 json_object_get(comparison, "versus") && (i == 1 || i == 2)
+                     ? grid_shorten(arms_name(comparison, i - 1), ARM_NAME_WIDTH)
+                     : text_copy(headings[i]));
     grid_end_row(&grid);
     return grid;
 }
@@ -72,7 +78,7 @@ static void print_bill(const json_t *comparison, const char *indent, FILE *out)
                                         "live_rss_bytes",
                                         "peak_rss_bytes",
                                         "requests_per_second"};
-    struct grid grid = grid_of_readings();
+    struct grid grid = grid_of_readings(comparison);
     for (size_t i = 0; i < COUNT_OF(lines); i++) {
         const struct reading_kind *kind = reading_kind_named(lines[i]);
         const json_t *reading = json_object_get(json_object_get(comparison, "readings"), lines[i]);
@@ -86,7 +92,7 @@ static void print_bill(const json_t *comparison, const char *indent, FILE *out)
 static void print_readings(const json_t *comparison, const char *indent, FILE *out)
 {
     json_t *left = json_copy(json_object_get(comparison, "readings")), *reading;
-    struct grid grid = grid_of_readings();
+    struct grid grid = grid_of_readings(comparison);
     for (const struct reading_kind *row = reading_kinds; row->name; row++) {
         reading = json_object_get(left, row->name);
         if (reading)
@@ -186,7 +192,8 @@ static void print_facts(const json_t *comparison, const char *indent, FILE *out)
 
 void details_print(const json_t *comparison, const char *indent, FILE *out)
 {
-    if (!wording_has_interval(json_object_get(comparison, "overhead")))
+    if (!wording_has_interval(json_object_get(comparison, "overhead")) &&
+        !json_object_get(comparison, "difference"))
         return;
     fputc('\n', out);
     print_readings(comparison, indent, out);
@@ -212,7 +219,7 @@ static void print_fixed_cost(const json_t *comparison, const char *indent, FILE 
     const json_t *whole = json_object_get(
         json_object_get(json_object_get(comparison, "readings"), "seconds_per_operation"),
         "difference");
-    if (!fixed || !wording_has_interval(whole))
+    if (!fixed || json_object_get(comparison, "versus") || !wording_has_interval(whole))
         return;
     char *added = with_margin(whole, units_seconds, true);
     char *empty = wording_has_interval(fixed)

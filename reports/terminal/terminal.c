@@ -8,6 +8,7 @@
 #include "reports/terminal/sampling.h"
 #include "reports/terminal/survey.h"
 #include "reports/terminal/table.h"
+#include "reports/terminal/versus.h"
 #include "reports/wording.h"
 
 #define INDENT "  "
@@ -90,7 +91,7 @@ static void print_tally(const json_t *result, const char *indent, FILE *out)
     json_decref(checks);
 }
 
-void terminal_print_footer(const json_t *result, const char *indent, FILE *out)
+static void print_summary(const json_t *result, const char *indent, FILE *out)
 {
     sampling_print_curves(result, indent, out);
     survey_print(result, indent, out);
@@ -98,13 +99,32 @@ void terminal_print_footer(const json_t *result, const char *indent, FILE *out)
     terminal_print_whereabouts(result, indent, out);
 }
 
+void terminal_print_footer(const json_t *result, const char *indent, FILE *out)
+{
+    versus_print(result, indent, out);
+    print_summary(result, indent, out);
+}
+
+static void print_tables(const json_t *result, FILE *out)
+{
+    json_t *overheads = json_array(), *comparison;
+    size_t index;
+    json_array_foreach (json_object_get(result, "comparisons"), index, comparison)
+        if (!json_object_get(comparison, "versus"))
+            json_array_append(overheads, comparison);
+    if (json_array_size(overheads)) {
+        table_print(overheads, out);
+        fputc('\n', out);
+    }
+    json_decref(overheads);
+    versus_print(result, "", out);
+}
+
 void terminal_print(const json_t *result, bool with_details, FILE *out)
 {
     const json_t *comparisons = json_object_get(result, "comparisons");
     size_t count = json_array_size(comparisons);
-    if (count)
-        table_print(comparisons, out);
-    fputc('\n', out);
+    print_tables(result, out);
     for (size_t i = 0; i < count; i++) {
         print_verdict(json_array_get(comparisons, i), out);
         if (with_details || (count == 1 && !details_has_bill(json_array_get(comparisons, i))))
@@ -114,5 +134,5 @@ void terminal_print(const json_t *result, bool with_details, FILE *out)
     }
     print_skipped(result, out);
     fputc('\n', out);
-    terminal_print_footer(result, "", out);
+    print_summary(result, "", out);
 }

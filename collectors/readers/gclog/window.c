@@ -12,7 +12,7 @@ struct window {
     struct pauses *pauses;
     bool undated;
     json_t *pause_lines;
-    double stall_ns, allocated_bytes, allocation_ns;
+    double full_collections, stall_ns, allocated_bytes, allocation_ns;
     struct {
         double count, seconds, bytes, squares, products;
     } left; /* for the least-squares slope of what collections left in the heap */
@@ -69,8 +69,10 @@ static void take_collection(void *context, const struct gclog_collection *collec
     struct window *window = context;
     window->undated |= collection->start.epoch_ns == GC_UNKNOWN;
     note_heap(window, collection);
-    if (holds(window, collection->start))
+    if (holds(window, collection->start)) {
         pauses_add_collection(window->pauses, collection->cause);
+        window->full_collections += collection->kind == GC_FULL;
+    }
     for (size_t i = 0; i < collection->pause_count; i++) {
         const struct gc_pause *pause = &collection->pauses[i];
         if (!holds(window, pause->start))
@@ -122,6 +124,7 @@ json_t *gclog_window(const char *path, int64_t from_epoch_ns, int64_t to_epoch_n
     if (read_window(input, &window, &facts, err)) {
         object = json_object();
         pauses_put_totals(window.pauses, object);
+        json_object_set_new(object, "full_collections", json_real(window.full_collections));
         put_memory(&window, &facts, object);
         if (facts.lines_not_understood)
             json_object_set_new(object, "lines_not_understood",

@@ -9,7 +9,13 @@ local tare = {}
 ---Asks what profilers cost. A list in any field makes a matrix.
 ---@param request tare.Request
 function tare.overhead(request)
-  loader.add_request(request)
+  loader.add_request("overhead", request)
+end
+
+---Compares [arms](versus.md) with the first. A list in any shared field makes a matrix.
+---@param request tare.Versus
+function tare.versus(request)
+  loader.add_request("versus", request)
 end
 
 ---Launches JVMs and checks what they do. It takes options, if any, and then a function of `t`.
@@ -28,7 +34,7 @@ end
 return setmetatable(tare, {
   __index = function(_, name)
     return loader.at_caller(function()
-      return tare[check.name("function", name, { "overhead", "test", "machine" })]
+      return tare[check.name("function", name, { "overhead", "versus", "test", "machine" })]
     end)
   end,
 })

@@ -12,6 +12,7 @@ local arm = {}
 local HEAP = { unit = "size", least = "8m" }
 ---@type tare.Quantity
 local CORES = { unit = "count", least = "1", most = "4096" }
+local MOST_HEAP_MULTIPLE = 100
 
 ---@class tare.ArmSettings
 ---@field name string
@@ -19,6 +20,7 @@ local CORES = { unit = "count", least = "1", most = "4096" }
 ---@field jdk any
 ---@field gc any
 ---@field heap any
+---@field may_scale_heap boolean?
 ---@field cores any
 ---@field placement any
 ---@field allocator any
@@ -35,6 +37,7 @@ local CORES = { unit = "count", least = "1", most = "4096" }
 ---@field jdk string?
 ---@field gc string?
 ---@field heap number?
+---@field heap_multiple number?
 ---@field heap_is_given boolean
 ---@field cores integer?
 ---@field flags string[]
@@ -62,6 +65,19 @@ local function jdk_of(settings)
   return settings.jdk ~= nil and check.text("jdk", settings.jdk) or own
 end
 
+---@param settings tare.ArmSettings
+---@return number?
+local function heap_multiple_of(settings)
+  local text = tostring(settings.heap):match("^%s*([%d.]+)%s*[xX]%s*$")
+  local multiple = text and tonumber(text)
+  if text and not settings.may_scale_heap then
+    check.fail("heap", "only tare versus takes a multiple of the smallest heap; give a size")
+  elseif text and not (multiple and multiple >= 1 and multiple <= MOST_HEAP_MULTIPLE) then
+    check.fail("heap", "heap is %sx, but must be from 1x to %dx", text, MOST_HEAP_MULTIPLE)
+  end
+  return multiple
+end
+
 ---@param chosen table a tare.Profiler, whose files become a list
 local function flatten(chosen)
   local files = {}
@@ -76,7 +92,9 @@ end
 ---@return tare.Arm
 function arm.resolve(settings, folder)
   local jdk = jdk_of(settings)
-  local heap = settings.heap == nil and settings.workload.heap or settings.heap
+  local multiple = heap_multiple_of(settings)
+  local heap = multiple and HEAP.least or settings.heap == nil and settings.workload.heap
+    or settings.heap
   local policy, why_not =
     native.check_placement(check.text("placement", settings.placement or "auto"))
   ---@type tare.Arm
@@ -84,7 +102,7 @@ function arm.resolve(settings, folder)
     name = settings.name, jdk = jdk, workload = workload.fit(settings.workload, jdk),
     gc = settings.gc ~= nil and check.gc(settings.gc) or nil,
     heap = heap ~= nil and check.quantity("heap", heap, HEAP) or nil,
-    heap_is_given = settings.heap ~= nil,
+    heap_is_given = settings.heap ~= nil, heap_multiple = multiple,
     cores = settings.cores ~= nil and check.quantity("cores", settings.cores, CORES) or nil,
     flags = check.flags("jvm_flags", settings.jvm_flags),
     env = command.variables(settings.env),

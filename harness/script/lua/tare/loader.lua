@@ -7,6 +7,7 @@ local request = require "tare.request"
 local source = require "tare.source"
 local test_plan = require "tare.test.plan"
 local test_runner = require "tare.test.runner"
+local versus = require "tare.versus"
 
 local loader = {}
 
@@ -55,10 +56,12 @@ local function add_at_caller(what, add)
   end)
 end
 
+---@param kind "overhead"|"versus"
 ---@param written any
-function loader.add_request(written)
-  add_at_caller("tare.overhead", function(path, line)
-    for _, comparison in ipairs(request.expand(written, overrides, source.folder_of(path))) do
+function loader.add_request(kind, written)
+  local expand = kind == "versus" and versus.expand or request.expand
+  add_at_caller("tare." .. kind, function(path, line)
+    for _, comparison in ipairs(expand(written, overrides, source.folder_of(path))) do
       comparison.origin = path .. ":" .. line
       local last = comparison.arms[#comparison.arms]
       local label = ("%s: %s on %s%s%s"):format(comparison.name, last.profiler.name,
@@ -134,7 +137,7 @@ end
 function loader.load_scenario(path, settings)
   settings = settings or {}
   wanted_names, settings.filter = settings.filter, nil
-  with_plain_errors(request.expand, {}, settings, ".")
+  with_plain_errors(request.expand, { budget = "1%" }, settings, ".")
   overrides, scenario_path = settings, path
   package.path = package.path .. ";" .. source.folder_of(path) .. "/?.lua"
   local chunk, why_not = loadfile(inputs.note(path), "t", new_environment())
@@ -180,8 +183,10 @@ end
 ---@return { comparisons: table[] }
 function loader.load_options(options)
   return with_plain_errors(function()
-    options.set = options.set and parameters_of(options.set)
-    return { comparisons = request.expand(options, {}, ".") }
+    for _, keys in ipairs { options, table.unpack(options.arms or {}) } do
+      keys.set = keys.set and parameters_of(keys.set)
+    end
+    return { comparisons = (options.arms and versus or request).expand(options, {}, ".") }
   end)
 end
 

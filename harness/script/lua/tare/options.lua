@@ -11,6 +11,8 @@ local options = {}
 ---@field in_lua string?
 ---@field fallback string?
 ---@field overhead boolean
+---@field versus boolean
+---@field arm boolean
 ---@field is_axis boolean
 ---@field is_planned boolean
 

@@ -58,13 +58,26 @@ local function sentence(option)
 end
 
 ---@param trait string
+---@param left_out string? another trait
 ---@return string
-local function request_keys(trait)
+local function request_keys(trait, left_out)
   local rows = { "| Key | Value |", "|---|---|" }
   for _, option in ipairs(options.with(trait)) do
-    rows[#rows + 1] = ("| `%s` | %s |"):format(option.key, sentence(option))
+    rows[#rows + 1] = not option[left_out]
+      and ("| `%s` | %s |"):format(option.key, sentence(option)) or nil
   end
   return table.concat(rows, "\n")
+end
+
+---@param trait string
+---@param left_out string? another trait
+---@return string
+local function names(trait, left_out)
+  local all = {}
+  for _, option in ipairs(options.with(trait)) do
+    all[#all + 1] = not option[left_out] and "`" .. option.key .. "`" or nil
+  end
+  return table.concat(all, ", ")
 end
 
 ---@param class string
@@ -85,7 +98,7 @@ function reference.annotations()
     "---@meta tare.requests\n-- For editors. `tare manual annotations` prints this file.\n"
     .. "-- luacheck: no max line length",
     "---@alias tare.Values string|number|boolean|table one value, or a list that makes a matrix",
-    annotate("tare.Request", "overhead"),
+    annotate("tare.Request", "overhead"), annotate("tare.Versus", "versus"),
   }, "\n\n") .. "\n"
 end
 
@@ -94,6 +107,9 @@ function reference.lua()
   return table.concat({
     INTRODUCTION .. "\n## tare", calls("tare.lua", "tare", "tare."),
     "## Keys of tare.overhead", request_keys("overhead"),
+    "## Keys of tare.versus",
+    "It takes those above, but for " .. names("overhead", "versus") .. ". It also takes these.",
+    request_keys("versus", "overhead"), "An arm takes " .. names("arm") .. ".",
     "## t", "A test's `t` also has `t.gc`, and `t.jdk` with its `major`, `version` and `home`.",
     calls("tare/test/context.lua", "Test", "t:"),
     "## Keys of t:launch", keys("tare.LaunchRequest"),

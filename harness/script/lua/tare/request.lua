@@ -15,6 +15,8 @@ local request = {}
 
 -- A tail rests on few requests, and is never known as well as a mean.
 local LATENCY_PRECISION = 0.05
+-- A commit that is skipped may leave git with a range in place of the culprit.
+local BISECT_PATIENCE = 4
 
 -- These vary fastest, so that one workload's profilers stand together in the report.
 local INNER_AXES = { "baseline", "baseline_flags", "evidence", "profiler", "flags" }
@@ -47,13 +49,27 @@ local function merge(fields, key, value)
   end
 end
 
----@param written any
----@return table<string, any>
-local function flatten(written)
-  if type(written) ~= "table" or #written > 0 then
-    check.fail(nil, 'tare.overhead takes a table of keys, as in { workload = "compute" }')
+---@param value any
+---@return any a list if it holds several sizes, as "256m,512m" does
+function request.heaps_in(value)
+  local heaps = {}
+  for _, item in ipairs(value ~= nil and matrix.values("heap", value) or {}) do
+    for size in check.text("heap", item):gsub("(%a)%s*[,;%s]%s*%f[%d]", "%1\n"):gmatch("[^\n]+") do
+      heaps[#heaps + 1] = size
+    end
   end
-  local fields = check.fields("key", written, KEYS)
+  return heaps[2] and heaps or heaps[1]
+end
+
+---@param call string
+---@param written any
+---@param keys string[]
+---@return table<string, any>
+local function flatten(call, written, keys)
+  if type(written) ~= "table" or #written > 0 then
+    check.fail(nil, '%s takes a table of keys, as in { workload = "compute" }', call)
+  end
+  local fields = check.fields("key", written, keys)
   merge(fields, "workload", fields.workloads)
   merge(fields, "profiler", fields.profilers)
   if fields.jvm ~= nil and (type(fields.jvm) ~= "table" or #fields.jvm > 0) then
@@ -64,9 +80,7 @@ local function flatten(written)
   for key, value in pairs(jvm) do
     merge(fields, key == "flags" and "jvm_flags" or key, value)
   end
-  if fields.profiler == nil then
-    fields.profiler = fields.flags == nil and "jfr" or "none"
-  end
+  fields.heap = request.heaps_in(fields.heap)
   return fields
 end
 
@@ -86,6 +100,25 @@ end
 local function times_whole_process(fields)
   return fields.command ~= nil and fields.iterations == nil and fields.load == nil
     and not http.is_asked(fields)
+end
+
+---@param call string
+---@param written any
+---@param keys string[]
+---@param overrides table<string, any> from the command line
+---@return table<string, any> fields under their proper keys
+function request.fields_of(call, written, keys, overrides)
+  local fields = flatten(call, written, keys)
+  if overrides.strict or overrides.allow_undecided or overrides.bisect then
+    fields.strict, fields.allow_undecided = nil, nil
+  end
+  local first_arm = type(fields.arms) == "table" and fields.arms[1]
+  local is_whole = times_whole_process(setmetatable(
+    { command = type(first_arm) == "table" and first_arm.command or nil }, { __index = fields }))
+  for key, value in pairs(overrides) do
+    fields[key] = (not is_whole or (key ~= "warmup" and key ~= "window")) and value or fields[key]
+  end
+  return fields
 end
 
 ---@param fields table<string, any>
@@ -118,7 +151,7 @@ end
 ---@param fields table<string, any>
 ---@param folder string
 ---@return tare.Axis[]
-local function axes_of(fields, folder)
+function request.axes_of(fields, folder)
   local axes = {}
   for _, key in ipairs(AXES) do
     local value, values = fields[key], nil
@@ -167,26 +200,45 @@ local function arms_of(row, folder)
   return { arm.resolve(settings, folder), profiled }
 end
 
+---@param plan table
+local function prolong(plan)
+  if not plan.budgets[1] then
+    check.fail("bisect", "bisect needs a budget to tell good from bad, as in --budget 1.5%%")
+  elseif plan.strict or plan.allow_undecided then
+    check.fail("bisect", "bisect skips an undecided commit; leave out strict and allow_undecided")
+  end
+  plan.max_time, plan.precision_is_given = plan.max_time * BISECT_PATIENCE, false
+end
+
 ---@param row table<string, any>
----@param folder string
----@return table
-local function resolve(row, folder)
-  local arms = arms_of(row, folder)
+---@param arms tare.Arm[]
+---@param fields table<string, any> those that are no axis
+---@param choose_metric fun(plan: table)? in place of the workload's own
+---@return table comparison without its name
+function request.plan_of(row, arms, fields, choose_metric)
   local out, baseline, profiled = options.planned(row), table.unpack(arms)
   out.arms = arms
   local judges_latency = baseline.workload.driver == "service"
   out.metric = judges_latency and "latency"
     or (baseline.workload.load or baseline.workload.paced_rate) and "cpu" or "time"
   out.times_whole_process = baseline.workload.driver == "whole"
-  budget.resolve(row.budget, out)
   out.precision = judges_latency and row.precision == nil and LATENCY_PRECISION or out.precision
   out.precision_is_given = row.precision ~= nil
+  if choose_metric then
+    choose_metric(out)
+  end
+  budget.resolve(row.budget, out)
   if row.workload.is_users and row.timeout == nil then
     out.timeout = math.max(out.timeout, out.max_time)
   end
   if out.strict and out.allow_undecided then
     check.fail("strict", "strict fails an undecided budget and allow_undecided passes it; keep one")
   end
+  if out.bisect then
+    prolong(out)
+  end
+  probes.resolve(fields.probes, out)
+  out.counters = counters_of(fields.counters)
   out.skip_reason = profiled.unavailable or baseline.unavailable
   return out
 end
@@ -254,24 +306,18 @@ end
 ---@param folder string against which files are found
 ---@return table[] comparisons
 function request.expand(written, overrides, folder)
-  local fields = flatten(written)
-  if overrides.strict or overrides.allow_undecided then
-    fields.strict, fields.allow_undecided = nil, nil
+  local fields = request.fields_of("tare.overhead", written, KEYS, overrides)
+  if fields.profiler == nil then
+    fields.profiler = fields.flags == nil and "jfr" or "none"
   end
-  for key, value in pairs(overrides) do
-    local applies = not times_whole_process(fields) or (key ~= "warmup" and key ~= "window")
-    fields[key] = applies and value or fields[key]
-  end
-  local axes, counters = axes_of(fields, folder), counters_of(fields.counters)
+  local axes = request.axes_of(fields, folder)
   if fields.rank ~= nil and type(fields.rank) ~= "boolean" then
     check.fail("rank", "rank must be true or false, without quotes")
   end
   local comparisons = {}
   for i, row in ipairs(matrix.combine(axes)) do
     row.env = fields.env
-    comparisons[i] = resolve(row, folder)
-    probes.resolve(fields.probes, comparisons[i])
-    comparisons[i].counters = counters
+    comparisons[i] = request.plan_of(row, arms_of(row, folder), fields)
     comparisons[i].ranking = fields.rank and check.text("name", fields.name or "Ranking") or nil
     add_name(comparisons[i], row, axes, fields.name)
   end

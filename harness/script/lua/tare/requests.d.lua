@@ -24,11 +24,11 @@
 ---@field load? tare.Values Run this against the server, in place of tare's requests.
 ---@field ready? tare.Values This succeeds once the server is up ({port} is open).
 ---@field requests? tare.Values The count of requests that the load prints (wrk's, ab's).
----@field profiler? tare.Values The profiler to weigh (jfr, unless flags are given). It is a name or [a table](profilers.md#in-lua).
+---@field profiler? tare.Values A profiler (for overhead, jfr unless flags are given). It is a name or [a table](profilers.md#in-lua).
 ---@field profilers? tare.Values Another name for `profiler`.
 ---@field interval? tare.Values The gap between samples; several make a cost curve. A profiler's own interval comes first.
 ---@field attach? boolean Start the profiler in a JVM that is running.
----@field flags? tare.Values JVM flags or an agent for the profiled side. Flags are text, or a list with one flag in each item.
+---@field flags? tare.Values JVM flags or an agent, for the profiled side or an arm. Flags are text, or a list with one flag in each item.
 ---@field evidence? tare.Values A file that such an agent must write.
 ---@field period? tare.Values How often the agent does its periodic work, which a window must span.
 ---@field baseline? tare.Values A profiler for the other side (none).
@@ -36,13 +36,14 @@
 ---@field jvm? tare.Values A table of `jdk`, `gc`, `heap`, `allocator` and the `flags` of every launch.
 ---@field jdk? tare.Values Which JDK (JAVA_HOME, or PATH's).
 ---@field gc? tare.Values Serial, parallel, cms, g1, z or shenandoah.
----@field heap? tare.Values A fixed heap for every launch (the workload's own).
+---@field heap? tare.Values A fixed heap (the workload's own). For `tare.versus`, `"2x"` is twice [the smallest that works](versus.md#cost-against-the-heap).
 ---@field jvm_flags? tare.Values JVM flags for every launch.
 ---@field env? tare.Values A variable for every launch; {flags} in it stands for the JVM's flags. It may be a table, as in `{ TZ = "UTC" }`.
 ---@field allocator? tare.Values The native allocator: system or jemalloc. See [jemalloc](machines.md#jemalloc).
 ---@field placement? tare.Values Which cores and memory (auto). See [the policies](machines.md#placement).
 ---@field cores? tare.Values Cores for each launch (the workload's threads).
----@field schedule? tare.Values How the launches share the machine (tare chooses). It is one of `"duet"`, `"sequential"`.
+---@field schedule? tare.Values How the launches share the machine (tare chooses). It is one of `"duet"`, `"turns"`, `"sequential"`.
+---@field trade? tare.Values Pass the profiler between two warm JVMs; on also aims for its running cost (auto). It is one of `"auto"`, `"on"`, `"off"`.
 ---@field side_by_side? tare.Values Run this many pairs at once, on separate L3 caches (1).
 ---@field counters? tare.Values A PAPI or perf event to count (instructions and cycles).
 ---@field probes? tare.Values Readings to ask of each JVM after its window (memory, for a server). See [readings](budgets.md#memory).
@@ -56,5 +57,61 @@
 ---@field strict? boolean An undecided budget exits with 1, not 4.
 ---@field allow_undecided? boolean An undecided budget passes.
 ---@field explain? boolean Then sample both sides in more launches, to say which code costs more.
+---@field bisect? boolean Exit for git bisect run; an undecided budget gets four times the time limit. In a scenario it only gives that time; `tare run --bisect` gives the exit codes too.
 ---@field name? tare.Values The comparisons' name in the result (made from what is compared).
 ---@field rank? boolean List the comparisons from the worst to the best.
+
+---@class tare.Versus
+---@field workload? tare.Values What to run: a name (alloc-storm), a class, a .java file or a JMH jar. `{ name, key = value }` also sets its parameters.
+---@field workloads? tare.Values Another name for `workload`.
+---@field set? tare.Values Change a parameter of each workload that has it. It is a table, as in `{ threads = 2 }`.
+---@field class_path? tare.Values Where the classes of your own workload are. It may also stand inside [the workload's table](workloads.md).
+---@field maven? tare.Values A library to add to that class path.
+---@field benchmark? tare.Values Which of a JMH jar's benchmarks to run (all).
+---@field command? tare.Values Your own command, in place of a workload. It is text or a list of words, as in `{ "java", "-jar", "app.jar" }`.
+---@field iterations? tare.Values The times that your command prints; or dacapo, renaissance.
+---@field iteration_unit? tare.Values The unit of those times, if it is not printed.
+---@field url? tare.Values Your command is a server; send it requests for this. See [services](services.md).
+---@field rate? tare.Values Requests a second (tare finds one); several make a curve.
+---@field method? tare.Values The requests' method (GET, or with a body POST).
+---@field header? tare.Values A header of each request, kept secret.
+---@field body? tare.Values The body of each request.
+---@field mix? tare.Values Weighted requests to send, as in: 70 GET /owners/1.
+---@field connections? tare.Values The most requests under way at once (32 a core).
+---@field load? tare.Values Run this against the server, in place of tare's requests.
+---@field ready? tare.Values This succeeds once the server is up ({port} is open).
+---@field requests? tare.Values The count of requests that the load prints (wrk's, ab's).
+---@field profiler? tare.Values A profiler (for overhead, jfr unless flags are given). It is a name or [a table](profilers.md#in-lua).
+---@field profilers? tare.Values Another name for `profiler`.
+---@field interval? tare.Values The gap between samples; several make a cost curve. A profiler's own interval comes first.
+---@field attach? boolean Start the profiler in a JVM that is running.
+---@field flags? tare.Values JVM flags or an agent, for the profiled side or an arm. Flags are text, or a list with one flag in each item.
+---@field evidence? tare.Values A file that such an agent must write.
+---@field period? tare.Values How often the agent does its periodic work, which a window must span.
+---@field jvm? tare.Values A table of `jdk`, `gc`, `heap`, `allocator` and the `flags` of every launch.
+---@field jdk? tare.Values Which JDK (JAVA_HOME, or PATH's).
+---@field gc? tare.Values Serial, parallel, cms, g1, z or shenandoah.
+---@field heap? tare.Values A fixed heap (the workload's own). For `tare.versus`, `"2x"` is twice [the smallest that works](versus.md#cost-against-the-heap).
+---@field jvm_flags? tare.Values JVM flags for every launch.
+---@field env? tare.Values A variable for every launch; {flags} in it stands for the JVM's flags. It may be a table, as in `{ TZ = "UTC" }`.
+---@field allocator? tare.Values The native allocator: system or jemalloc. See [jemalloc](machines.md#jemalloc).
+---@field placement? tare.Values Which cores and memory (auto). See [the policies](machines.md#placement).
+---@field cores? tare.Values Cores for each launch (the workload's threads).
+---@field schedule? tare.Values How the launches share the machine (tare chooses). It is one of `"duet"`, `"turns"`, `"sequential"`.
+---@field side_by_side? tare.Values Run this many pairs at once, on separate L3 caches (1).
+---@field counters? tare.Values A PAPI or perf event to count (instructions and cycles).
+---@field probes? tare.Values Readings to ask of each JVM after its window (memory, for a server). See [readings](budgets.md#memory).
+---@field warmup? tare.Values Warm up for this long, and not until settled.
+---@field window? tare.Values The length of each timed window (tare chooses).
+---@field pairs? tare.Values Run exactly this many pairs, however precise.
+---@field precision? tare.Values Stop once the interval is this narrow on each side (0.5%).
+---@field max_time? tare.Values The time limit for each comparison (2m).
+---@field timeout? tare.Values A JVM has hung after this; your own command, after the time limit (20s).
+---@field arms? tare.Values The launches to compare, each a table; the first is the baseline.
+---@field metric? tare.Values What to rank by, such as cpu, rss, pauses, worst-pause, full-gcs or stalls (time).
+---@field budget? tare.Values Exit with 1 above this: 2%, or cpu=5%,rss=50m,p99<10ms. It may be [a table](budgets.md), as in `{ time = "2%", rss = "50m" }`.
+---@field strict? boolean An undecided budget exits with 1, not 4.
+---@field allow_undecided? boolean An undecided budget passes.
+---@field explain? boolean Then sample both sides in more launches, to say which code costs more.
+---@field bisect? boolean Exit for git bisect run; an undecided budget gets four times the time limit. In a scenario it only gives that time; `tare run --bisect` gives the exit codes too.
+---@field name? tare.Values The comparisons' name in the result (made from what is compared).
