@@ -24,6 +24,7 @@ static const struct requirement {
      {"jdk", "cores", "pairs"}},
     {"comparisons", "budget", .numbers = {"budget_limit"}, .unless = "budgets"},
     {"comparisons", "budget_limit", {"budget"}},
+    {"comparisons", "budgets", {"budget"}},
     {"skipped", NULL, {"name", "workload", "profiler", "gc", "reason"}, {"jdk"}},
     {"tests", NULL, {"name", "status"}},
     {"causes", NULL, {"cause", "status"}},

@@ -53,6 +53,12 @@ static void probe_memory(struct probe *probe)
     set(probe, "live_heap_bytes", live_bytes);
     set(probe, "outside_heap_bytes", outside_bytes);
     set(probe, "code_cache_bytes", jcmd_code_cache_bytes(code));
+    /* The histogram's collection has brought this counter up to date. */
+    struct perfdata counters = perfdata_of(probe->launch->jvm.process.pid);
+    double metaspace_bytes = perfdata_number(&counters, "sun.gc.metaspace.used");
+    if (metaspace_bytes > 0)
+        set(probe, "metaspace_bytes", metaspace_bytes);
+    perfdata_release(&counters);
     free(layout);
     free(code);
     free(objects);

@@ -138,7 +138,7 @@ bool wrapper_prepare(struct launch *launch, struct error *err)
         add_option_variable(&stand_in, &variables);
     bool ok =
         jvm_prepare(&launch->jvm,
-                    &(struct jvm_order){command.items[0], &arm->profiler.environment,
+                    &(struct jvm_order){arm->workload.command.items[0], &arm->profiler.environment,
                                         &(struct words){command.items + 1, command.count - 1},
                                         arm->profiler.files, arm->profiler.file_count, &variables},
                     err) &&

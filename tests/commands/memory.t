@@ -22,7 +22,8 @@ if takes_jdk 25; then
     check "where the peak does not" first "$near"' near("peak_rss_bytes"; 0; 25)'
     check "the JVM accounts for its native memory" first '.readings | map_values(.profiled.estimate) |
         .jvm_native_bytes > .jvm_gc_bytes + .jvm_code_bytes and .jvm_code_bytes > .code_cache_bytes and
-        .code_cache_bytes > 0 and .jvm_thread_bytes > 0 and .loaded_classes > 400'
+        .code_cache_bytes > 0 and .jvm_thread_bytes > 0 and .loaded_classes > 400 and
+        .metaspace_bytes > 0'
     runs_slow "ZGC and Shenandoah" && weigh 25 z && weigh 25 shenandoah
 fi
 

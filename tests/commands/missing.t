@@ -16,6 +16,9 @@ for field in budget budget_limit jdk pairs index; do
     run merge part.json --out merged
     check "a comparison without its $field is refused" exits 2 "entry 1 of its comparisons has no $field"
 done
+without 'del(.budget, .budget_limit) | .budgets = []'
+run merge part.json --out merged
+check "so is one with budgets and no verdict" exits 2 "has no budget"
 without '.budget = "fine"'
 run merge part.json --out merged
 check "an unknown verdict on a budget does not pass" exits 4 "1 undecided"
