@@ -56,7 +56,7 @@ static void probe_memory(struct probe *probe)
     /* The histogram's collection has brought this counter up to date. */
     struct perfdata counters = perfdata_of(probe->launch->jvm.process.pid);
     double metaspace_bytes = perfdata_number(&counters, "sun.gc.metaspace.used");
-    if (metaspace_bytes > 0)
+    if (metaspace_bytes > 0 && !isnan(live_bytes))
         set(probe, "metaspace_bytes", metaspace_bytes);
     perfdata_release(&counters);
     free(layout);
@@ -95,6 +95,8 @@ void probes_run(struct launch *launch)
     struct perfdata counters = perfdata_of(launch->jvm.process.pid);
     if (*perfdata_text(&counters, "sun.rt.jvmCapabilities") == '0')
         error_set(&probe.why_not, "the JVM's flags disable attaching");
+    if (launch->order.trades)
+        error_set(&probe.why_not, "both JVMs have had the profiler; --trade off measures it");
     perfdata_release(&counters);
     /* The memory probe's collection would change what this one sees. */
     if (words_contain(names, reading_need_names[NEEDS_NATIVE_PROBE]))
@@ -113,6 +115,7 @@ void probes_add_readings(const struct launch *launch, struct readings *readings)
             readings_set(readings, one->name, one->value);
     }
     const struct arm *arms = launch->order.plan->arms;
-    if (arms[SIDE_BASELINE].profiler.attach.count || arms[SIDE_PROFILED].profiler.attach.count)
+    if (!launch->order.trades &&
+        (arms[SIDE_BASELINE].profiler.attach.count || arms[SIDE_PROFILED].profiler.attach.count))
         readings_set(readings, "attach_stall_seconds", launch->jvm.attach_stall_seconds);
 }
