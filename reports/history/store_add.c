@@ -59,8 +59,8 @@ static void add_kernels(json_t *points, const json_t *result)
             points,
             json_pack("{so sO* sI ss}", "identity",
                       identity_of(result, subject, STORE_KERNEL, document_get_text(kernel, "unit")),
-                      "value", json_object_get(kernel, "disturbed") ? NULL : value, "pairs",
-                      (json_int_t)json_array_size(passes), "method", "passes"));
+                      "value", json_is_true(json_object_get(kernel, "disturbed")) ? NULL : value,
+                      "pairs", (json_int_t)json_array_size(passes), "method", "passes"));
         json_decref(subject);
     }
 }

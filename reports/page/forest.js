@@ -7,7 +7,8 @@ function standing(comparison) {
   if (comparison.budget === "undecided") return { mark: "? budget undecided", tone: "unsure" };
   if (comparison.budget === "within") return { mark: "✔ within budget", tone: "good" };
   return {
-    mark: comparison.verdict,
+    // The sentence has the word that suits the reading, such as "Higher".
+    mark: comparison.versus ? comparison.sentence.split(":")[0].toLowerCase() : comparison.verdict,
     tone: comparison.verdict === "inconclusive" ? "unsure" : "plain",
   };
 }
