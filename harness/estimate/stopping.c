@@ -12,8 +12,8 @@
 #include "estimate/student.h"
 
 /* A few pairs hide their skew, so the level grows with their number. */
-#define ALPHA_PER_PAIR 0.003
-#define LARGEST_ALPHA 0.04
+#define ALPHA_PER_PAIR 0.002
+#define LARGEST_ALPHA 0.035
 /* The spread is taken to be larger by this, over its degrees of freedom. */
 #define CAUTION 1.5
 /* Divided by the count: each look is another chance to cross the budget by luck. */
