@@ -140,6 +140,7 @@ static void add_since_last(struct census *census, struct mark now)
     totals->busy_seconds +=
         has_spare_core ? split.workers_ran / split.workers + paused : working / cores;
     totals->asleep_seconds += seconds - split.workers_awake / split.workers - paused;
+    totals->paused_seconds += paused;
     if (!has_spare_core)
         totals->beside_seconds += fmax(0, working - split.workers_ran - split.pauses_ran) / cores;
 }
@@ -148,7 +149,7 @@ struct thread_times census_take(struct census *census, pid_t pid, struct mark no
 {
     read_threads(census, pid);
     if (!census->count)
-        return (struct thread_times){NAN, NAN, NAN, NAN, NAN, NAN};
+        return (struct thread_times){NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     if (census->last.wall_ns)
         add_since_last(census, now);
     census->last = now;

@@ -11,7 +11,7 @@ struct costing {
 };
 
 /* The seconds, or CPU seconds, that each of a launch's samples spent. The caller frees them. */
-double *costs_spent(const struct launch_record *record, const struct arm *arm,
+double *costs_spent(const struct round *round, enum side side, const struct arm *arm,
                     struct costing costing);
 /* Of the profiled side over the baseline, in the windows that count. */
 double costs_log_ratio(const struct round *round, const struct comparison_plan *plan,
@@ -28,10 +28,11 @@ double costs_added_cores(const struct round *round);
 /* Shares of a launch's time, over its samples of one treatment from a share of the way on. */
 struct time_shares {
     double busy, jit, asleep;
-    double blocked; /* of the sleep, what would surely have left a quiet machine's cores idle */
-    double lost;    /* to other programs */
+    double blocked;   /* of the sleep, what would surely have left a quiet machine's cores idle */
+    double lost;      /* to other programs */
+    double overcount; /* the part of paused_share that was given back to the sleep */
 };
-struct time_shares costs_shares(const struct launch_record *record, enum treatment treatment,
+struct time_shares costs_shares(const struct round *round, enum side side, enum treatment treatment,
                                 double from_share);
 
 double costs_lost_share(const struct sample *sample);

@@ -41,8 +41,8 @@ static bool has_baseline(const struct round *round)
 
 static bool keeps_jit_busy(const struct round *round)
 {
-    struct time_shares own = costs_shares(&round->sides[SIDE_PROFILED], TREATMENT_PILOT, 0.5);
-    struct time_shares other = costs_shares(&round->sides[SIDE_BASELINE], TREATMENT_PILOT, 0.5);
+    struct time_shares own = costs_shares(round, SIDE_PROFILED, TREATMENT_PILOT, 0.5);
+    struct time_shares other = costs_shares(round, SIDE_BASELINE, TREATMENT_PILOT, 0.5);
     return has_baseline(round) && own.jit > 3 * other.jit + KEPT_BUSY_JIT_SHARE;
 }
 
@@ -52,8 +52,9 @@ static double *shortfalls_of(const struct round *round, const struct comparison_
 {
     const struct launch_record *own = &round->sides[SIDE_PROFILED],
                                *other = &round->sides[SIDE_BASELINE];
-    double *paces = costs_spent(own, &plan->arms[SIDE_PROFILED], costing);
-    double *spare = costs_spent(has_baseline(round) ? other : own, plan->arms, costing);
+    double *paces = costs_spent(round, SIDE_PROFILED, &plan->arms[SIDE_PROFILED], costing);
+    double *spare = costs_spent(round, has_baseline(round) ? SIDE_BASELINE : SIDE_PROFILED,
+                                plan->arms, costing);
     for (size_t i = 0; i < own->sample_count; i++) {
         paces[i] = own->samples[i].operations / paces[i];
         paces[i] *= has_baseline(round) ? spare[i] / other->samples[i].operations : 1;

@@ -52,8 +52,8 @@ static void add_round(struct windows *windows, const struct round *round,
 {
     const struct launch_record *baseline = &round->sides[SIDE_BASELINE];
     const struct launch_record *profiled = &round->sides[SIDE_PROFILED];
-    double *baseline_spent = costs_spent(baseline, plan->arms, costing);
-    double *profiled_spent = costs_spent(profiled, plan->arms, costing);
+    double *baseline_spent = costs_spent(round, SIDE_BASELINE, plan->arms, costing);
+    double *profiled_spent = costs_spent(round, SIDE_PROFILED, plan->arms, costing);
     const struct sample *last = NULL;
     for (size_t i = 0; i < profiled->sample_count && i < baseline->sample_count; i++) {
         const struct sample *own = &profiled->samples[i], *other = &baseline->samples[i];

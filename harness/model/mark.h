@@ -23,7 +23,7 @@ struct mark {
  * cores. All are NaN where the system does not show threads. */
 struct thread_times {
     double seconds; /* that they cover */
-    double busy_seconds, jit_seconds, asleep_seconds, beside_seconds;
+    double busy_seconds, jit_seconds, asleep_seconds, paused_seconds, beside_seconds;
     double refinement_seconds; /* G1's */
 };
 

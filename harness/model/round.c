@@ -47,6 +47,7 @@ static SHAPE(sample_shape,
     FIELD("busy_share", busy_share, "null"),
     FIELD("jit_share", jit_share, "null"),
     FIELD("asleep_share", asleep_share, "null"),
+    FIELD("paused_share", paused_share, "null"),
     FIELD("beside_share", beside_share, "null"),
     FIELD("idle_share", idle_share, "null"),
     FIELD("stolen_share", stolen_share, "null"));

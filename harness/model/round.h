@@ -23,6 +23,7 @@ struct sample {
      * that its work and profiler kept the cores busy, and the second that of its JIT. */
     double busy_share, jit_share;
     double asleep_share; /* its workers slept, and not for the GC */
+    double paused_share; /* what was taken off that sleep for the GC, which may be too much */
     double beside_share; /* other threads ran, for which the workers may have been waiting */
     /* Of all the group's cores, as a share of this launch's: */
     double idle_share, stolen_share;

@@ -26,7 +26,7 @@ void window_add_plain_sample(struct member *member)
 {
     struct sample sample = mark_sample(member->opened, member->closed);
     sample.age_seconds = sample.busy_share = sample.jit_share = sample.asleep_share =
-        sample.beside_share = sample.idle_share = sample.stolen_share = NAN;
+        sample.paused_share = sample.beside_share = sample.idle_share = sample.stolen_share = NAN;
     add_sample(member->record, sample);
 }
 
@@ -61,6 +61,7 @@ static void close_window(struct group *group, struct window_edge *edge, enum tre
         sample.busy_share = (to->busy_seconds - from.threads.busy_seconds) / seconds;
         sample.jit_share = (to->jit_seconds - from.threads.jit_seconds) / seconds;
         sample.asleep_share = (to->asleep_seconds - from.threads.asleep_seconds) / seconds;
+        sample.paused_share = (to->paused_seconds - from.threads.paused_seconds) / seconds;
         sample.beside_share = (to->beside_seconds - from.threads.beside_seconds) / seconds;
         sample.idle_share = sample.stolen_share = 1 / (seconds * member->arm->cores);
         add_sample(member->record, sample);
