@@ -4,11 +4,13 @@ source ci/parts.sh
 
 # measure NAME ARGUMENT…: one line for each comparison, and its warnings. The run is $runs/NAME.
 measure() {
-    build/tare overhead --out "$runs/$1" "${@:2}" >"$runs/log" 2>&1 || { cat "$runs/log" >&2; return 1; }
+    "${tare:-build/tare}" overhead --out "$runs/$1" "${@:2}" >"$runs/log" 2>&1 || { cat "$runs/log" >&2; return 1; }
     jq -r 'def percent: . * 10000 | round / 100;
         .harness as $tare | .comparisons[] | (.overhead | map_values(percent)) as $overhead |
         "\(.name), JDK \(.jdk), \(.schedule): \($overhead.estimate)% [\($overhead.low), " +
-        "\($overhead.high)] \(.verdict), \(.pairs) pairs, \(.seconds | round) s, warm-up " +
+        "\($overhead.high)] \(.verdict), " + (.running_cost | if . then map_values(percent) |
+            "running \(.estimate)% [\(.low), \(.high)], " else "" end) +
+        "\(.pairs) pairs, \(.seconds | round) s, warm-up " +
         "\((.warmup_seconds // 0) * 10 | round / 10) s; tare \($tare.cpu_seconds / $tare.seconds | percent)% " +
         "of a core, \($tare.peak_rss_bytes / 1048576 | round) MB", "  \(.warnings[])"' \
         "$runs/$1/result.json"
