@@ -8,6 +8,7 @@
 #include "base/units.h"
 #include "launch/drivers/driver.h"
 #include "launch/drivers/printed_numbers.h"
+#include "launch/moving.h"
 
 /* The rest of a longer line is not looked at. */
 #define LONGEST_LINE 4096
@@ -101,7 +102,7 @@ static bool poll(struct launch *launch, struct error *err)
     if (follower->steps.count == before.count)
         return true;
     follower->steps.wall_ns = os_monotonic_ns();
-    follower->steps.cpu_ns = os_process_cpu_ns(launch->jvm.process.pid);
+    follower->steps.cpu_ns = moving_tree_cpu_ns(launch);
     if (before.count)
         follower->last_step_ns = follower->steps.wall_ns - before.wall_ns;
     else

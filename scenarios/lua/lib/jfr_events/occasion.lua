@@ -20,7 +20,7 @@ local KNOWN_JDKS = { 8, 11, 17, 21, 25 }
 ---@field gc string
 ---@field heap string?
 ---@field flags string[]|(fun(major: integer): string[])|nil
----@field environment table<string, string>?
+---@field environment table<string, string>? then only the event for it is recorded
 ---@field steps string methods in workloads/tare/events
 ---@field crashes boolean?
 ---@field also table<string, table>? more events to record, with their settings
@@ -80,12 +80,13 @@ end
 ---@param planned tare.Occasion
 ---@return tare.OccasionRun
 local function provoke(t, planned)
-  -- As a file, the settings may name events that this JDK lacks.
+  -- A file may name events that this JDK lacks, but only a list can ask for the environment.
   local settings, flags = t:path "events.jfc", planned.flags
   if type(flags) == "function" then flags = flags(t.jdk.major) end
   program.write_file(settings, settings_of(planned))
   local vm = t:launch {
-    class = "tare.events.Provoke", arguments = planned.steps, jfr = settings,
+    class = "tare.events.Provoke", arguments = planned.steps,
+    jfr = planned.environment and { "jdk.InitialEnvironmentVariable" } or settings,
     heap = planned.heap, environment = planned.environment, flags = flags,
   }
   vm:wait { code = planned.crashes and "any" or nil }

@@ -36,12 +36,21 @@ end
 ---@type tare.Occasion[]
 return {
   {
+    gc = "serial",
+    environment = { [VARIABLE] = VALUE },
+    steps = "Activity.describe",
+    events = {
+      private("InitialEnvironmentVariable", function()
+        return { key = VARIABLE }
+      end, { value = VALUE }),
+    },
+  },
+  {
     gc = "parallel",
     flags = { "-Xms64m", "-Xmx96m", "-XX:NewSize=16m", "-XX:MaxNewSize=24m", "-XX:GCTimeRatio=77",
       "-XX:ParallelGCThreads=3", "-XX:+DisableExplicitGC", "-XX:MaxTenuringThreshold=9",
       "-XX:InitialTenuringThreshold=5", "-XX:MinTLABSize=4k", "-XX:TLABRefillWasteFraction=32",
       "-D" .. PROPERTY .. "=" .. VALUE },
-    environment = { [VARIABLE] = VALUE },
     steps = "Activity.describe Activity.parkThreads Activity.intern Activity.work",
     events = {
       { "JVMInformation", function(run)
@@ -55,9 +64,6 @@ return {
       end },
       { "VirtualizationInformation", { name = { contains = "irtualization" } } },
       { "InitialSystemProperty", { key = PROPERTY, value = VALUE } },
-      private("InitialEnvironmentVariable", function()
-        return { key = VARIABLE }
-      end, { value = VALUE }),
       private("SystemProcess", function(run)
         return { pid = tostring(run.vm.pid) }
       end, { commandLine = { contains = "java" } }),
