@@ -5,8 +5,9 @@ install(TARGETS tare DESTINATION ${home})
 file(CREATE_LINK ../${home}/tare ${generated}/tare SYMBOLIC)
 install(FILES ${generated}/tare DESTINATION bin)
 install(TARGETS ${shipped_targets} DESTINATION ${home}/share)
-install(DIRECTORY harness/script/lua reports/page ${share}/recipe-sources DESTINATION ${home}/share
+install(DIRECTORY harness/script/lua reports/page DESTINATION ${home}/share
   PATTERN jsconfig.json EXCLUDE PATTERN *.[ch] EXCLUDE)
+install(DIRECTORY ${share}/recipe-sources DESTINATION ${home}/share)
 install(DIRECTORY scenarios/lua/ DESTINATION ${home}/share/scenarios)
 set(shipped_files workloads.jar h2.jar lucene.jar hdrhistogram.jar otel.jar)
 if(TARE_OS STREQUAL linux)

@@ -23,7 +23,8 @@ weigh { workload = "compute", profiler = { "jfr:cpu", attach = true }, schedule 
 weigh { workload = "compute", flags = "-XX:+UseParallelGC -Xlog:disable", jvm_flags = "-Xmx48m" }
 weigh { workload = "contention", profiler = { "none", environment = { TZ = "UTC" } } }
 weigh { workload = { "service", rate = 200 }, profiler = "none", budget = "p50=5%,max=20%" }
-weigh { command = printer(9999, "%d took %.0f ms"), iterations = "took (\\d+)", flags = "-Dtook=1100" }
+weigh { command = printer(9999, "%d took %.0f ms"), iterations = "took (\\d+)",
+  flags = "-Dtook=1100" }
 weigh { command = printer(4, "%d took %.0f ms"), iterations = "took (\\d+)", profiler = "none" }
 weigh { command = printer(2, "%d"), flags = "-Xint" }
 weigh {

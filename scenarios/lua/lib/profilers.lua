@@ -24,7 +24,8 @@ local PAUSE = { unit = "time", least = "0.1ms", most = "10s" }
 ---@param stop string? as for start.agent
 ---@return tare.ProfilerPart
 local function dose(name, options, setting, stop)
-  local part = start.agent(setting, native.shipped("libdose.so"), options .. ",{dir}/dose.txt", stop)
+  local part =
+    start.agent(setting, native.shipped("libdose.so"), options .. ",{dir}/dose.txt", stop)
   part.name, part.proofs = "dose:" .. name, { { kind = "times", file = "{dir}/dose.txt" } }
   return part
 end

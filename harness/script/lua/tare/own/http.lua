@@ -16,7 +16,7 @@ local MOST_MIX_BYTES = 4 << 20
 local LINE_OPTIONS = { "--header", "--body", "--status" }
 local LINE_FORM = "a line is [WEIGHT] [METHOD] PATH, as in: 70 GET /owners/1"
 
----@class tare.Request
+---@class tare.HttpRequest
 ---@field url string
 ---@field method any
 ---@field header string[]
@@ -74,7 +74,7 @@ local function add_headers(words, headers)
 end
 
 ---@param words string[]
----@param request tare.Request
+---@param request tare.HttpRequest
 ---@param folder string
 local function add_request(words, request, folder)
   local method = request.method ~= nil and check.text("method", request.method):upper() or nil
@@ -95,8 +95,8 @@ local function add_request(words, request, folder)
 end
 
 ---@param line string
----@param shared tare.Request
----@return tare.Request
+---@param shared tare.HttpRequest
+---@return tare.HttpRequest
 local function request_on(line, shared)
   local words = check.words("mix", line)
   local weight = (words[1] or ""):match("^([%d.]+)%%?$") and table.remove(words, 1):match("[%d.]+")
@@ -106,7 +106,7 @@ local function request_on(line, shared)
     or tonumber(weight or 1) > 1e12 then
     check.fail("mix", "%s", LINE_FORM)
   end
-  ---@type tare.Request
+  ---@type tare.HttpRequest
   local request = { url = url_of("mix", path, shared.url), method = method, body = shared.body,
     header = { table.unpack(shared.header) },
     weight = math.ceil(1000 * tonumber(weight or 1)) } -- whole, since a locale may read a comma
@@ -126,7 +126,7 @@ end
 
 ---@param words string[]
 ---@param path string
----@param shared tare.Request
+---@param shared tare.HttpRequest
 local function add_mix(words, path, shared)
   local file = assert(io.open(path, "rb"))
   local text = file:read(MOST_MIX_BYTES + 1) or ""
@@ -172,7 +172,7 @@ end
 ---@param folder string
 ---@return string[] options without the rate
 local function options_of(fields, folder)
-  ---@type tare.Request
+  ---@type tare.HttpRequest
   local shared = {
     url = url_of("url", check.text("url", fields.url or "/")), method = fields.method,
     header = check.words("header", type(fields.header) == "table" and fields.header
