@@ -137,6 +137,19 @@ bool moving_take_seat(struct launch *launch, struct error *err)
                                   seating_of(launch)->sets[launch->set], err);
 }
 
+bool moving_spread_out(struct launch *launch, struct error *err)
+{
+    if (launch->order.plan->schedule != SCHEDULE_TURNS ||
+        strcmp(launch->order.arm->placement, "auto") != 0)
+        return true;
+    hwloc_bitmap_t cpus = hwloc_bitmap_alloc();
+    hwloc_bitmap_or(cpus, seating_of(launch)->sets[launch->set], seating_of(launch)->harness);
+    bool ok =
+        placement_bind_process(launch->order.seats->placement, launch->jvm.process.pid, cpus, err);
+    hwloc_bitmap_free(cpus);
+    return ok;
+}
+
 static bool set_profiler_apart(struct launch *launch, struct error *err)
 {
     const struct seating *seating = seating_of(launch);

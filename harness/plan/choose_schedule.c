@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "model/placeholders.h"
 #include "model/reading_kinds.h"
 
 /* Beyond this, the swap period would be a good part of a window. */
@@ -31,9 +32,46 @@ static const char *why_no_duet(const struct comparison_plan *plan, const char *w
     return has_too_many_threads(workload) ? "moving so many threads would take too long" : NULL;
 }
 
+static bool is_users_server(const struct workload *workload)
+{
+    return workload->command.count && workload->load.count;
+}
+
+static bool has_own_port(const struct workload *workload)
+{
+    for (size_t i = 0; i < workload->load.count; i++)
+        if (strstr(workload->load.items[i], PORT_PLACEHOLDER))
+            return true;
+    return false;
+}
+
+static bool times_requests(const char *reading)
+{
+    for (int i = 0; reading && i < LATENCY_STATISTICS; i++)
+        if (strcmp(reading, latency_statistics[i].reading) == 0)
+            return true;
+    return false;
+}
+
+/* Servers are never stopped: their loads take the turns. */
+static const char *why_servers_cannot_share(const struct comparison_plan *plan)
+{
+    const struct workload *workload = &plan->arms->workload;
+    if (!has_own_port(workload))
+        return "its load has no " PORT_PLACEHOLDER;
+    bool judges_latency = times_requests(plan->judged_reading);
+    for (size_t i = 0; i < plan->budget_count; i++)
+        judges_latency |= times_requests(plan->budgets[i].reading);
+    return judges_latency && strcmp(workload->driver, "server") == 0
+               ? "your load's own clock would run on between its turns"
+               : NULL;
+}
+
 /* A stopped JVM's clock runs on. */
 static const char *why_stopping_distorts(const struct comparison_plan *plan)
 {
+    if (is_users_server(&plan->arms->workload))
+        return why_servers_cannot_share(plan);
     for (const struct arm *arm = plan->arms; arm < plan->arms + plan->arm_count; arm++) {
         if (arm->profiler.follows_wall_clock)
             return "the profiler's timers would run on between its turns";
@@ -106,7 +144,8 @@ static void choose_freely(struct comparison_plan *plan, const char *why_no_room)
         plan->schedule_reason = text_copy("there are equivalent cores for both sides");
     } else if (!no_turns && !plan->times_whole_process) {
         plan->schedule = SCHEDULE_TURNS;
-        plan->schedule_reason = text_copy(no_duet);
+        plan->schedule_reason = text_copy(
+            is_users_server(&plan->arms->workload) ? "each server has a port of its own" : no_duet);
     } else {
         plan->schedule = SCHEDULE_SEQUENTIAL;
         plan->schedule_reason = no_turns && plan->metric != METRIC_LATENCY

@@ -8,6 +8,8 @@
 
 /* A step takes this long only if tare was frozen, with its container or the whole machine. */
 #define FROZEN_SECONDS 5
+/* The turn of a load may run over by this much, to see a stall out. */
+#define OVERRUN_SECONDS 4
 
 bool group_open(struct group *group, struct round_order *order, struct member *members,
                 size_t count, bool is_timed_whole, struct error *err)
@@ -69,8 +71,11 @@ static bool step(struct group *group, const char *phase, int64_t until_ns, bool 
     int64_t before_ns = launch_clock_ns();
     schedule_of(group->order)->step(group, until_ns);
     double seconds = (double)(launch_clock_ns() - before_ns) / NS_PER_SECOND;
+    bool may_overrun = group->count > 1 && launch_status(group->members->launch).has_load;
+    double most_seconds =
+        FROZEN_SECONDS + (may_overrun ? OVERRUN_SECONDS * (double)group->count : 0);
     if (!launch_interrupted() &&
-        (seconds > FROZEN_SECONDS || launch_continuations() != group->continuations)) {
+        (seconds > most_seconds || launch_continuations() != group->continuations)) {
         group->order->suspended_seconds = seconds;
         return error_set(err, "suspended");
     }

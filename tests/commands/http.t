@@ -27,6 +27,8 @@ http_proxy=http://127.0.0.1:1 run overhead "${briefly[@]}" --out mixed --mix mix
 check "each rate is a comparison" json \
     '[.comparisons[] | [.variant, .operation, .verdict != "invalid"]] ==
     [["rate=200", "request", true], ["rate=40", "request", true]]' mixed/result.json
+check "servers with {port} take turns" json 'all(.comparisons[]; .schedule == "turns")' \
+    mixed/result.json
 check "the server gets each method, header and body" diff - <(cat \
     mixed/launches/*/*/output.txt | sort -u) <<'TEXT'
 GET /echo/a [shared-secret] 
@@ -51,8 +53,8 @@ check "failed requests are not work" exits 3 "/500 had the status 500"
 
 # fails_later FAULT OPTION…: once two pairs are done.
 fails_later() {
-    (await test -d "$1"/launches/*/pair-003-baseline && touch "$1.now") &
-    run overhead --json --out "$1" --url / --rate 50 --pairs 1000 --warmup 200ms --window 300ms \
+    (await compgen -G "$1/launches/*/pair-003-baseline" && touch "$1.now") &
+    run overhead --json --out "$1" --url / --rate 50 --pairs 6 --warmup 200ms --window 300ms \
         --flags "-Dfault=$1 -Dfault.file=$1.now" "${@:2}" "${known[@]}"
     wait
 }
@@ -74,7 +76,7 @@ for load in 'ab -q -n 50' 'wrk -t1 -c1 -d1s'; do
     if ! command -v "${load%% *}" >/dev/null; then
         skip "the figures of $load" "it is not installed"
     elif [[ $load == ab* ]] || runs_slow "the figures of $load"; then
-        serve --load "$load http://127.0.0.1:{port}/" --schedule sequential --jvm-flags -Dsleep.ms=2
+        serve --load "$load http://127.0.0.1:{port}/" --budget p99=5% --jvm-flags -Dsleep.ms=2
         check "the figures of $load" first 'all(.pair_records[].baseline.readings;
             .latency_p50_seconds >= 0.002 and .latency_p99_seconds >= .latency_p50_seconds and
             .requests_per_second < 500 and .error_share == 0)'

@@ -14,6 +14,7 @@
 #include "launch/drivers/load_errors.h"
 #include "launch/drivers/readiness.h"
 #include "launch/drivers/warming.h"
+#include "launch/moving.h"
 #include "load/mix.h"
 #include "load/page.h"
 #include "load/turn.h"
@@ -39,11 +40,6 @@ struct sender {
     int64_t cold_served, cold_failed;
     bool is_timing_due;
 };
-
-static bool is_baseline(const struct launch *launch)
-{
-    return launch->order.arm == &launch->order.plan->arms[SIDE_BASELINE];
-}
 
 static bool create_page(struct launch *launch, struct error *err)
 {
@@ -133,7 +129,7 @@ static bool begin(struct launch *launch, struct error *err)
     sender->began_ns = os_monotonic_ns();
     warming_add(&sender->warming, launch_mark(launch));
     enter_phase(launch, LOAD_WARMING);
-    return true;
+    return moving_spread_out(launch, err);
 }
 
 static bool fail_for_errors(const struct load_page *page, int64_t failed, int64_t all,
@@ -218,7 +214,7 @@ static void open_window(struct launch *launch)
 {
     struct sender *sender = launch->driver_state;
     warming_add(&sender->warming, launch_mark(launch));
-    if (is_baseline(launch) && !sender->page->rate)
+    if (launch->order.side == SIDE_BASELINE && !sender->page->rate)
         sender->page->rate =
             found_rate_agree(launch, warming_last_rate(&sender->warming), &(struct error){0});
     sender->is_timing_due = true;
@@ -257,7 +253,7 @@ static bool finish(struct launch *launch, struct mark opened, struct mark closed
         return fail_for_errors(page, timed->failed, timed->due, err);
     bool kept_up =
         (double)timed->backlog_growth <= 1 + MOST_BACKLOG_GROWTH_SHARE * (double)timed->due;
-    if (!kept_up && is_baseline(launch) && !sender->mix.may_saturate)
+    if (!kept_up && launch->order.side == SIDE_BASELINE && !sender->mix.may_saturate)
         return error_set(err,
                          "it cannot hold %.0f requests a second, so latency would only measure its "
                          "queue; lower the rate, or if it mostly waits, raise --connections",

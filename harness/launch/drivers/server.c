@@ -13,6 +13,7 @@
 #include "launch/drivers/printed_numbers.h"
 #include "launch/drivers/readiness.h"
 #include "launch/drivers/warming.h"
+#include "launch/moving.h"
 
 #define LOAD_LOG "load.txt"
 #define LOAD_OUTPUT "load-last.txt"
@@ -123,7 +124,7 @@ static bool begin(struct launch *launch, struct error *err)
     struct loader *loader = launch->driver_state;
     loader->is_loading = true;
     warming_add(&loader->warming, launch_mark(launch));
-    return start_run(launch, err);
+    return moving_spread_out(launch, err) && start_run(launch, err);
 }
 
 static bool poll(struct launch *launch, struct error *err)
