@@ -65,10 +65,10 @@ if runs_slow "a server that fails later"; then
     check "leaves the pairs that were done" first '.pair_records | length >= 2'
     fails_later hang --timeout 8s --ready 'sleep 1'
     check "a server that hangs" exits 3 "it hangs"
-    serve --url / --rate 100 --jvm-flags -Dsleep.ms=20 --window 2s
+    run overhead --pairs 2 --warmup 200ms --window 1s --url / --rate 100 --profiler none \
+        --jvm-flags -Dsleep.ms=15 "${known[@]}"
     check "a rate that the baseline cannot hold" exits 3 "cannot hold 100 requests a second"
-    run overhead --pairs 2 --warmup 35s --window 300ms --url / --profiler none --timeout 25s \
-        --ready false "${known[@]}"
+    run overhead --url / --profiler none --timeout 11s --ready false "${known[@]}"
     check "progress reaches a log while a pair lasts" exits 3 "pair 1, starting"
 fi
 
