@@ -29,11 +29,11 @@ struct load_page {
     _Atomic int64_t served, failed, last_failed_status;   /* that is 0 if there was no answer */
     char last_failure[512];
 
-    /* Of the timing, to be read once the load has exited: */
+    /* Of the timing, whole once the load has exited: */
     struct load_account {
-        int64_t due, failed;
-        int64_t backlog_growth; /* in requests */
-        int64_t sending_ns, cpu_ns;
+        _Atomic int64_t due, failed;
+        _Atomic int64_t backlog_growth; /* in requests */
+        _Atomic int64_t sending_ns, cpu_ns;
         struct histogram latencies, lateness;
     } timed;
 

@@ -158,6 +158,22 @@ static bool check_answers(struct sender *sender, struct error *err)
            fail_for_errors(page, failed, all, err);
 }
 
+static bool has_kept_up(const struct load_account *timed)
+{
+    return (double)timed->backlog_growth <= 1 + MOST_BACKLOG_GROWTH_SHARE * (double)timed->due;
+}
+
+static bool check_baseline_keeps_up(const struct launch *launch, struct error *err)
+{
+    const struct sender *sender = launch->driver_state;
+    return launch->order.side != SIDE_BASELINE || sender->mix.may_saturate ||
+           has_kept_up(&sender->page->timed) ||
+           error_set(err,
+                     "it cannot hold %.0f requests a second, so latency would only measure its "
+                     "queue; lower the rate, or if it mostly waits, raise --connections",
+                     sender->page->rate);
+}
+
 static bool begin_timing(struct launch *launch, struct error *err)
 {
     struct sender *sender = launch->driver_state;
@@ -185,6 +201,13 @@ static bool poll(struct launch *launch, struct error *err)
     if (sender->page->phase == LOAD_WARMING &&
         warming_wants_mark(&sender->warming, os_monotonic_ns()))
         warming_add(&sender->warming, launch_mark(launch));
+    /* Every turn of a saturated server runs over, so its window would take minutes. A silent one
+     * may have hung. */
+    if (sender->page->timed.sending_ns > 2 * LONGEST_OVERRUN_NS &&
+        (!sender->page->unanswered_since_ns ||
+         os_monotonic_ns() - sender->page->unanswered_since_ns < LONGEST_OVERRUN_NS) &&
+        !check_baseline_keeps_up(launch, err))
+        return false;
     return !sender->began_ns || check_answers(sender, err);
 }
 
@@ -251,14 +274,9 @@ static bool finish(struct launch *launch, struct mark opened, struct mark closed
                          "no request fell due inside the window; raise the rate or the window");
     if ((double)timed->failed > MOST_FAILED_SHARE * (double)timed->due)
         return fail_for_errors(page, timed->failed, timed->due, err);
-    bool kept_up =
-        (double)timed->backlog_growth <= 1 + MOST_BACKLOG_GROWTH_SHARE * (double)timed->due;
-    if (!kept_up && launch->order.side == SIDE_BASELINE && !sender->mix.may_saturate)
-        return error_set(err,
-                         "it cannot hold %.0f requests a second, so latency would only measure its "
-                         "queue; lower the rate, or if it mostly waits, raise --connections",
-                         page->rate);
-    record->kept_up = kept_up ? MAYBE_YES : MAYBE_NO;
+    if (!check_baseline_keeps_up(launch, err))
+        return false;
+    record->kept_up = has_kept_up(timed) ? MAYBE_YES : MAYBE_NO;
     record->requests = (double)timed->due;
     add_readings(page, &record->readings);
     warming_add_reading(&sender->warming, &record->readings);
