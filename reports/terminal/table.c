@@ -133,8 +133,9 @@ static void print_shared_settings(const json_t *comparisons, FILE *out)
     if (!varies(comparisons, "cores"))
         words_take(&parts, text_format("%.0f core%s a side", cores, cores > 1 ? "s" : ""));
     if (!varies(comparisons, "schedule"))
-        words_add(&parts, document_text_is(first, "schedule", "duet") ? "swapped duet"
-                                                                      : "sequential pairs");
+        words_add(&parts, document_text_is(first, "schedule", "duet")    ? "swapped duet"
+                          : document_text_is(first, "schedule", "turns") ? "in turns"
+                                                                         : "sequential pairs");
     if (!varies(comparisons, "scope") && document_text_is(first, "scope", "process"))
         words_add(&parts, "whole process");
     if (!varies(comparisons, "variant") && document_get_text(first, "variant"))

@@ -30,4 +30,5 @@ weigh { command = printer(2, "%d"), flags = "-Xint" }
 weigh {
   command = { "java", "-cp", "classes", "Server", "{port}" }, profiler = "none",
   load = "ab -q -n 25 http://127.0.0.1:{port}/",
+  schedule = "sequential",
 }
