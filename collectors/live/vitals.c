@@ -25,10 +25,11 @@ static struct vitals take_vitals(pid_t pid)
 {
     struct perfdata counters = perfdata_of(pid);
     double metaspace_bytes = perfdata_number(&counters, "sun.gc.metaspace.used");
+    size_t threads = os_thread_count(pid);
     struct vitals vitals = {
         .at_seconds = (double)os_monotonic_ns() / NS_PER_SECOND,
         .resident_bytes = os_resident_bytes(pid),
-        .threads = os_sees_threads ? (double)os_thread_count(pid) : NAN,
+        .threads = threads ? (double)threads : NAN,
         .classes = perfdata_number(&counters, "java.cls.loadedClasses") +
                    perfdata_number(&counters, "java.cls.sharedLoadedClasses") -
                    perfdata_number(&counters, "java.cls.unloadedClasses"),

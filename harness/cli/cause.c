@@ -14,7 +14,6 @@
 #include "cli/bisect.h"
 #include "cli/cause_origin.h"
 #include "cli/command.h"
-#include "os/facts.h"
 #include "os/os.h"
 #include "reports/page/page.h"
 #include "reports/terminal/causes.h"
@@ -89,12 +88,6 @@ static bool check_usage(const struct arguments *arguments, struct error *err)
     return true;
 }
 
-static double usable_memory_bytes(void)
-{
-    double total = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    return fmin(total, facts_memory_limit_bytes(""));
-}
-
 /* A path or a flag need not be UTF-8. */
 static json_t *bytes_json(const char *text)
 {
@@ -113,7 +106,7 @@ static bool plan(struct cause_run *run, const struct arguments *arguments, struc
         document_words(&settings->gcs), "flags", bytes_json(settings->flags), "heap",
         bytes_json(settings->heap), "runs", bytes_json(settings->repeat), "no_trigger",
         settings->no_trigger, "try_cure", settings->try_cure, "any_jdk", settings->bisect != NULL,
-        "report", report, "memory_bytes", usable_memory_bytes(), "folder",
+        "report", report, "memory_bytes", os_usable_memory_bytes(), "folder",
         bytes_json(run->folder.launches_path));
     json_t *planned = script_call("tare.cause.plan", "make", request, err);
     if (planned) {

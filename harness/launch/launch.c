@@ -39,7 +39,7 @@ int launch_continuations(void)
 
 bool launch_shows_threads(void)
 {
-    return os_sees_threads;
+    return os_times_threads();
 }
 
 void launch_wait(struct launch *const *launches, size_t count, int64_t deadline_ns)

@@ -59,10 +59,19 @@ static bool check_account(const struct launch *launch, struct launch_record *rec
     return ok;
 }
 
+static void set_peak_rss(struct launch_record *record, int64_t bytes)
+{
+    if (bytes > 0)
+        readings_set(&record->readings, "peak_rss_bytes", (double)bytes);
+    else
+        readings_set_unavailable(&record->readings, "peak_rss_bytes",
+                                 "this system does not show it");
+}
+
 static void add_life_readings(const struct launch *launch, struct launch_record *record)
 {
     const struct os_process *process = &launch->jvm.process;
-    readings_set(&record->readings, "peak_rss_bytes", (double)process->usage.peak_rss_bytes);
+    set_peak_rss(record, process->usage.peak_rss_bytes);
     if (launch->order.task != TASK_STEADY)
         return;
     if (launch->order.seats->by_arm[launch->order.side].profiler)
@@ -74,7 +83,7 @@ static void add_life_readings(const struct launch *launch, struct launch_record 
     if (!launch->order.trades)
         return;
     /* Later, the baseline had the profiler too. */
-    readings_set(&record->readings, "peak_rss_bytes", (double)launch->timed_peak_rss_bytes);
+    set_peak_rss(record, launch->timed_peak_rss_bytes);
     readings_set_unavailable(&record->readings, "startup_seconds", STARTED_LATE);
     readings_set_unavailable(&record->readings, "exit_seconds", STARTED_LATE);
 }

@@ -1,14 +1,18 @@
 #include "os/child.h"
 
+#include <dirent.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/memory.h"
 #include "base/units.h"
+
+/* From Linux 5.3 and 5.9. Older headers lack the numbers, which all architectures share. */
+#define CALL_PIDFD_OPEN 434
+#define CALL_CLOSE_RANGE 436
 
 void os_child_die_with_parent(void)
 {
@@ -27,14 +31,26 @@ void os_child_name_itself(const char *name)
 
 void os_child_close_from(int lowest_fd)
 {
-    closefrom(lowest_fd);
+    if (syscall(CALL_CLOSE_RANGE, lowest_fd, ~0U, 0) == 0)
+        return;
+    DIR *folder = opendir("/proc/self/fd");
+    for (struct dirent *entry; folder && (entry = readdir(folder));) {
+        int fd = atoi(entry->d_name);
+        if (fd >= lowest_fd && fd != dirfd(folder))
+            close(fd);
+    }
+    if (folder)
+        closedir(folder);
 }
 
 bool os_child_watch(struct os_process *process)
 {
-    close(process->exit_fd);
-    process->exit_fd = (int)syscall(SYS_pidfd_open, process->root, 0);
-    return process->exit_fd >= 0;
+    int pid_fd = (int)syscall(CALL_PIDFD_OPEN, process->root, 0);
+    if (pid_fd >= 0) {
+        close(process->exit_fd);
+        process->exit_fd = pid_fd;
+    }
+    return true;
 }
 
 void os_wait(struct os_process *const *processes, size_t count, int64_t deadline_ns)

@@ -10,6 +10,8 @@ json_t *facts_read(const char *root);
 /* Each is the tightest of this process's cgroups; infinite for none. */
 double facts_quota_cpus(const char *root);
 double facts_memory_limit_bytes(const char *root);
+/* For which their quotas have held them back so far, summed over CPUs; NaN if none counts it. */
+double facts_throttled_seconds(const char *root);
 
 struct cpu_ticks {
     double all, stolen; /* since boot; NaN if unknown */

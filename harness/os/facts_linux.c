@@ -67,35 +67,64 @@ static double memory_limit_in(const char *folder)
                                read_number(folder, "/memory.limit_in_bytes")));
 }
 
-static double limit_up_from(const char *root, const char *hierarchy, const char *group,
-                            double (*limit_in)(const char *folder))
+/* Each cgroup counts only what its own quota did. */
+static double throttled_seconds_in(const char *folder)
 {
-    char *folder = text_format("%s/sys/fs/cgroup%s%s", root, hierarchy, group);
-    const char *top = folder + strlen(folder) - strlen(group);
-    double limit = limit_in(folder);
-    for (char *slash; (slash = strrchr(folder, '/')) >= top;) {
-        *slash = '\0';
-        limit = fmin(limit, limit_in(folder));
-    }
-    free(folder);
-    return limit;
+    struct file_text stat = read_file(folder, "/cpu.stat");
+    const char *line = strstr(stat.text, "throttled_");
+    double amount;
+    return line && sscanf(line, "throttled_usec %lf", &amount) == 1   ? amount / 1e6
+           : line && sscanf(line, "throttled_time %lf", &amount) == 1 ? amount / 1e9
+                                                                      : NAN;
 }
 
-/* `hierarchy` is the controller's folder in version 1 of cgroups, with its slash. */
+static void add_up_from(const char *root, const char *hierarchy, const char *group,
+                        struct words *folders)
+{
+    char *folder =
+        text_format("%s/sys/fs/cgroup%s%s", root, hierarchy, strcmp(group, "/") == 0 ? "" : group);
+    const char *top = folder + strlen(root) + strlen("/sys/fs/cgroup") + strlen(hierarchy);
+    words_add(folders, folder);
+    for (char *slash; (slash = strrchr(folder, '/')) >= top;) {
+        *slash = '\0';
+        words_add(folders, folder);
+    }
+    free(folder);
+}
+
+/* This process's cgroups, and all above them. `hierarchy` is the controller's folder in version 1,
+ * with its slash. */
+static struct words cgroup_folders(const char *root, const char *hierarchy)
+{
+    struct words folders = {0};
+    char *path = text_format("%s/proc/self/cgroup", root), *line = NULL;
+    FILE *groups = fopen(path, "re");
+    for (size_t size = 0; groups && getline(&line, &size, groups) > 0;) {
+        char *group = line;
+        line[strcspn(line, "\n")] = '\0';
+        strsep(&group, ":");
+        char *controllers = strsep(&group, ":");
+        if (group && !*controllers)
+            add_up_from(root, "", group, &folders);
+        for (char *controller; group && (controller = strsep(&controllers, ","));)
+            if (strcmp(controller, hierarchy + 1) == 0)
+                add_up_from(root, hierarchy, group, &folders);
+    }
+    if (groups)
+        fclose(groups);
+    free(line);
+    free(path);
+    return folders;
+}
+
 static double tightest_limit(const char *root, const char *hierarchy,
                              double (*limit_in)(const char *folder))
 {
-    struct file_text groups = read_file(root, "/proc/self/cgroup");
+    struct words folders = cgroup_folders(root, hierarchy);
     double limit = INFINITY;
-    for (char *rest = groups.text, *line; (line = strsep(&rest, "\n"));) {
-        strsep(&line, ":");
-        char *controllers = strsep(&line, ":");
-        if (line && !*controllers)
-            limit = fmin(limit, limit_up_from(root, "", line, limit_in));
-        for (char *controller; line && (controller = strsep(&controllers, ","));)
-            if (strcmp(controller, hierarchy + 1) == 0)
-                limit = fmin(limit, limit_up_from(root, hierarchy, line, limit_in));
-    }
+    for (size_t i = 0; i < folders.count; i++)
+        limit = fmin(limit, limit_in(folders.items[i]));
+    words_release(&folders);
     return limit;
 }
 
@@ -107,6 +136,18 @@ double facts_quota_cpus(const char *root)
 double facts_memory_limit_bytes(const char *root)
 {
     return tightest_limit(root, "/memory", memory_limit_in);
+}
+
+double facts_throttled_seconds(const char *root)
+{
+    struct words folders = cgroup_folders(root, "/cpu");
+    double total = NAN;
+    for (size_t i = 0; i < folders.count; i++) {
+        double own = throttled_seconds_in(folders.items[i]);
+        total = isnan(own) ? total : fmax(total, 0) + own;
+    }
+    words_release(&folders);
+    return total;
 }
 
 struct cpu_ticks facts_cpu_ticks(const char *root)
@@ -126,6 +167,18 @@ json_t *facts_steal_share(const char *root, struct cpu_ticks before)
     return document_number((now.stolen - before.stolen) / (now.all - before.all));
 }
 
+/* gVisor counts no tasks, and so no load. */
+static double load_average(const char *root)
+{
+    double load;
+    int tasks;
+    return sscanf(read_file(root, "/proc/loadavg").text, "%lf %*f %*f %*d/%d", &load, &tasks) ==
+                       2 &&
+                   tasks > 0
+               ? load
+               : NAN;
+}
+
 json_t *facts_read(const char *root)
 {
     double no_turbo = read_number(root, CPU "intel_pstate/no_turbo");
@@ -140,5 +193,5 @@ json_t *facts_read(const char *root)
         read_word(root, "/sys/devices/system/clocksource/clocksource0/current_clocksource"),
         "quota_cpus", document_number(isinf(quota) ? NAN : quota), "steal_share",
         facts_steal_share(root, (struct cpu_ticks){0, 0}), "load_average",
-        document_number(read_number(root, "/proc/loadavg")));
+        document_number(load_average(root)));
 }

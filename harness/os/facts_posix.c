@@ -13,6 +13,11 @@ double facts_memory_limit_bytes(const char *root)
     return INFINITY;
 }
 
+double facts_throttled_seconds(const char *root)
+{
+    return NAN;
+}
+
 struct cpu_ticks facts_cpu_ticks(const char *root)
 {
     return (struct cpu_ticks){NAN, NAN};

@@ -2,11 +2,13 @@
 #include "os/os.h"
 
 #include <fcntl.h>
+#include <math.h>
 #include <signal.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/units.h"
+#include "os/facts.h"
 
 static volatile sig_atomic_t interrupted, continuations;
 
@@ -67,4 +69,10 @@ void os_fill_closed_streams(void)
     while (fd >= 0 && fd <= STDERR_FILENO);
     if (fd >= 0)
         close(fd);
+}
+
+double os_usable_memory_bytes(void)
+{
+    double total = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    return fmin(total, facts_memory_limit_bytes(""));
 }

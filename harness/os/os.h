@@ -12,8 +12,10 @@
 /* What a child exits with if its program could not be run, as in a shell. */
 #define EXIT_NOT_EXECUTED 127
 
-/* Whether another process's threads can be listed, timed and pinned while it runs. */
+/* Whether another process's threads can be listed and pinned while it runs. */
 extern const bool os_sees_threads;
+/* Whether they can be timed too. Sandboxes and some kernels have no schedstat, or only zeros. */
+bool os_times_threads(void);
 
 /* -1 on failure. */
 int64_t os_clock_ns(clockid_t clock);
@@ -30,6 +32,8 @@ int os_continuations(void);
 
 /* Or the next file that is opened would get what is printed. Writing to them still fails. */
 void os_fill_closed_streams(void);
+/* The machine's, or the limit of this process's cgroups if that is less. */
+double os_usable_memory_bytes(void);
 /* Gives what was freed back to the system. */
 void os_return_free_memory(void);
 
@@ -39,7 +43,7 @@ void os_prefer_prompt_wakeups(void);
 
 struct os_usage {
     int64_t cpu_ns;
-    int64_t peak_rss_bytes;
+    int64_t peak_rss_bytes; /* not positive if unknown */
     int64_t context_switches;
 };
 struct os_usage os_own_usage(void);
@@ -104,10 +108,10 @@ size_t os_list_threads(pid_t pid, pid_t **threads);
 size_t os_thread_count(pid_t pid);
 #define OS_THREAD_NAME_SIZE 16
 bool os_thread_name(pid_t pid, pid_t thread, char name[OS_THREAD_NAME_SIZE]);
-/* Both give -1 for a thread that has ended. */
+/* Both give -1 if unknown, as for a thread that has ended. */
 int64_t os_thread_cpu_ns(pid_t pid, pid_t thread);
 int64_t os_thread_context_switches(pid_t pid, pid_t thread);
-/* Its time on a CPU, and on a run queue waiting for one. False for a thread that has ended. */
+/* Its time on a CPU, and on a run queue waiting for one. False if unknown. */
 bool os_thread_times(pid_t pid, pid_t thread, int64_t *run_ns, int64_t *wait_ns);
 /* The path of a plain file that it has open to write and that starts with none of `own`, or NULL.
  * The caller frees it. */

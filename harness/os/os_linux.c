@@ -34,7 +34,9 @@ int64_t os_process_cpu_ns(pid_t pid)
 
 void os_return_free_memory(void)
 {
+#ifdef __GLIBC__ /* musl's malloc gives it back by itself */
     malloc_trim(0);
+#endif
 }
 
 void os_prefer_prompt_wakeups(void)
@@ -76,25 +78,29 @@ static bool read_thread_file(pid_t pid, pid_t thread, const char *name, char *te
     return length > 0;
 }
 
-static int64_t status_field(const char *status, const char *label)
+/* -1 if there is none. */
+static int64_t status_field(const char *status, const char *label, int64_t unit)
 {
     const char *at = strstr(status, label);
-    return at ? strtoll(at + strlen(label), NULL, 10) : 0;
+    return at ? strtoll(at + strlen(label), NULL, 10) * unit : -1;
 }
 
 int64_t os_process_peak_rss_bytes(pid_t pid)
 {
     char status[8192];
     return read_thread_file(pid, pid, "status", status, sizeof status)
-               ? status_field(status, "\nVmHWM:") * 1024
+               ? status_field(status, "\nVmHWM:", 1024)
                : -1;
 }
 
 struct os_usage os_own_usage(void)
 {
-    /* getrusage's peak would include whatever forked this process. */
-    return (struct os_usage){os_clock_ns(CLOCK_PROCESS_CPUTIME_ID),
-                             os_process_peak_rss_bytes(getpid())};
+    /* getrusage's peak includes whatever forked this process, but gVisor has no other. */
+    struct rusage usage = {0};
+    int64_t peak_bytes = os_process_peak_rss_bytes(getpid());
+    if (peak_bytes < 0 && getrusage(RUSAGE_SELF, &usage) == 0)
+        peak_bytes = usage.ru_maxrss * TARE_MAXRSS_BYTES;
+    return (struct os_usage){os_clock_ns(CLOCK_PROCESS_CPUTIME_ID), peak_bytes};
 }
 
 int64_t os_process_children_cpu_ns(pid_t pid)
@@ -116,17 +122,19 @@ bool os_cpu_times(unsigned cpu, int64_t *idle_ns, int64_t *stolen_ns)
     if (!stat)
         return false;
     bool found = false;
-    long long idle = 0, io_wait = 0, stolen = 0, tick_ns = NS_PER_SECOND / sysconf(_SC_CLK_TCK);
+    long long user = 0, idle = 0, io_wait = 0, stolen = 0,
+              tick_ns = NS_PER_SECOND / sysconf(_SC_CLK_TCK);
     char line[256], label[24];
     int label_length = snprintf(label, sizeof label, "cpu%u ", cpu);
     while (!found && fgets(line, sizeof line, stat))
         found = strncmp(line, label, (size_t)label_length) == 0 &&
-                sscanf(line + label_length, "%*d %*d %*d %lld %lld %*d %*d %lld", &idle, &io_wait,
-                       &stolen) == 3;
+                sscanf(line + label_length, "%lld %*d %*d %lld %lld %*d %*d %lld", &user, &idle,
+                       &io_wait, &stolen) == 4;
     fclose(stat);
     *idle_ns = (idle + io_wait) * tick_ns;
     *stolen_ns = stolen * tick_ns;
-    return found;
+    /* gVisor counts nothing. */
+    return found && user + idle > 0;
 }
 
 size_t os_list_threads(pid_t pid, pid_t **threads)
@@ -167,8 +175,8 @@ bool os_thread_name(pid_t pid, pid_t thread, char name[OS_THREAD_NAME_SIZE])
 
 int64_t os_thread_cpu_ns(pid_t pid, pid_t thread)
 {
-    char text[80];
-    return read_thread_file(pid, thread, "schedstat", text, sizeof text) ? atoll(text) : -1;
+    int64_t run_ns, wait_ns;
+    return os_thread_times(pid, thread, &run_ns, &wait_ns) ? run_ns : -1;
 }
 
 int64_t os_thread_context_switches(pid_t pid, pid_t thread)
@@ -176,8 +184,9 @@ int64_t os_thread_context_switches(pid_t pid, pid_t thread)
     char status[8192];
     if (!read_thread_file(pid, thread, "status", status, sizeof status))
         return -1;
-    return status_field(status, "\nvoluntary_ctxt_switches:") +
-           status_field(status, "\nnonvoluntary_ctxt_switches:");
+    int64_t voluntary = status_field(status, "\nvoluntary_ctxt_switches:", 1);
+    return voluntary < 0 ? -1
+                         : voluntary + status_field(status, "\nnonvoluntary_ctxt_switches:", 1);
 }
 
 bool os_thread_times(pid_t pid, pid_t thread, int64_t *run_ns, int64_t *wait_ns)
@@ -186,8 +195,14 @@ bool os_thread_times(pid_t pid, pid_t thread, int64_t *run_ns, int64_t *wait_ns)
     if (!read_thread_file(pid, thread, "schedstat", text, sizeof text))
         return false;
     *run_ns = strtoll(text, &rest, 10);
-    *wait_ns = strtoll(rest, NULL, 10);
-    return true;
+    *wait_ns = strtoll(rest, &rest, 10);
+    long long times_on_a_cpu = strtoll(rest, NULL, 10);
+    return times_on_a_cpu > 0;
+}
+
+bool os_times_threads(void)
+{
+    return os_thread_cpu_ns(getpid(), getpid()) >= 0;
 }
 
 static bool starts_with_any(const char *path, const struct words *starts)

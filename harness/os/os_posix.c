@@ -11,6 +11,11 @@
 const bool os_sees_threads = false;
 const char *const os_shared_file_path = "/dev/fd/3";
 
+bool os_times_threads(void)
+{
+    return false;
+}
+
 void os_prefer_prompt_wakeups(void)
 {
 }

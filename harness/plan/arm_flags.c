@@ -69,6 +69,18 @@ void arm_flags(const struct arm *arm, struct words *added, struct words *asked)
     words_release(&all);
 }
 
+double arm_touched_bytes(const struct arm *arm)
+{
+    struct words flags = {0}, asked = {0}, later = options_of(arm);
+    arm_flags(arm, &flags, &asked);
+    words_extend(&flags, &later);
+    double bytes = flags_touched_bytes(&flags);
+    words_release(&flags);
+    words_release(&asked);
+    words_release(&later);
+    return bytes;
+}
+
 /* From "java" on. */
 static struct words program_of(const struct workload *workload, bool is_empty)
 {

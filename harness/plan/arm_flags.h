@@ -9,3 +9,5 @@ bool arm_settle_flags(struct arm *arm, struct error *err);
 void arm_flags(const struct arm *arm, struct words *added, struct words *asked);
 /* All that follows "java", with the placeholders still in it. */
 struct words arm_arguments(const struct arm *arm, bool for_empty_program);
+/* The heap that its JVM touches as it starts; 0 if its flags do not say. */
+double arm_touched_bytes(const struct arm *arm);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/units.h"
 #include "plan/options.h"
 
 #define FIRST_UNIFIED_LOGGING_JDK 9
@@ -132,6 +133,17 @@ void flags_add_heap(const struct jvm_settings *settings, const struct words *use
     }
     if (!settings->is_untimed)
         words_add(out, "-XX:+AlwaysPreTouch");
+}
+
+double flags_touched_bytes(const struct words *flags)
+{
+    const char *size = value_of(flags, "-Xms");
+    size = size ? size : value_of(flags, "-XX:InitialHeapSize=");
+    double bytes;
+    return size && is_left_on(flags, "-XX:+AlwaysPreTouch") &&
+                   units_parse(UNIT_BYTES, size, &bytes, &(struct error){0})
+               ? bytes
+               : 0;
 }
 
 static void add_gc_log(const struct jdk *jdk, struct words *out)

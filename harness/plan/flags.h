@@ -33,6 +33,8 @@ void flags_add(const struct jvm_settings *settings, const struct words *users, s
 /* Only those that size the heap. */
 void flags_add_heap(const struct jvm_settings *settings, const struct words *users,
                     struct words *out);
+/* The heap that a JVM with these flags touches as it starts; 0 if they do not say. */
+double flags_touched_bytes(const struct words *flags);
 /* All that follows "java" once the flags stand before this command's own options. */
 struct words flags_before(const struct jdk *jdk, const struct words *flags,
                           const struct words *command);

@@ -9,6 +9,7 @@
 #include "plan/arm_flags.h"
 #include "plan/choose_schedule.h"
 #include "plan/flags.h"
+#include "plan/memory_fit.h"
 
 static struct policy policy_of(const struct arm *arm)
 {
@@ -134,8 +135,10 @@ static bool resolve(struct comparison_plan *plan, struct jdks *jdks,
     /* A scenario is written for many machines, and a command line for this one. */
     if (plan->versus && plan->skip_reason && !plan->origin)
         return error_input(err, "%s; change that arm, or leave it out", plan->skip_reason);
+    enum schedule_kind asked = plan->schedule;
     if (!choose_schedule(plan, placement, err))
         return false;
+    memory_fit(plan, asked, os_usable_memory_bytes());
     if (plan->metric == METRIC_LATENCY && !plan->skip_reason &&
         !has_core_for_load(plan, plan->arms, placement))
         skip(plan, text_format("%s needs a spare core for its load", plan->arms->workload.name));

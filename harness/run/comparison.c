@@ -8,6 +8,7 @@
 #include "base/units.h"
 #include "collectors/live/counters.h"
 #include "launch/seats.h"
+#include "os/facts.h"
 #include "run/describe.h"
 #include "run/explanation.h"
 #include "run/lanes.h"
@@ -21,6 +22,7 @@ struct comparison {
     const char *folder, *round_name;
     struct seats *lanes;
     struct counter_turns counters;
+    double throttled_before_seconds;
     int64_t next_publish_ns;
 };
 
@@ -93,6 +95,28 @@ static void add_seats(json_t *entry, const struct comparison *comparison)
     json_decref(all);
 }
 
+/* What this machine did to the comparison, of which its pairs know nothing. */
+static void add_hindrances(json_t *entry, const struct comparison *comparison)
+{
+    json_t *warnings = json_object_get(entry, "warnings");
+    double throttled = facts_throttled_seconds("") - comparison->throttled_before_seconds;
+    if (throttled > 0) {
+        json_object_set_new(entry, "throttled_seconds", json_real(throttled));
+        json_array_append_new(
+            warnings,
+            json_sprintf("the container's CPU quota held it back for %s of CPU time, which "
+                         "lengthens times and pauses; raise the quota, or limit the "
+                         "container by a cpuset",
+                         units_seconds(throttled).text));
+    }
+    if (os_sees_threads && !os_times_threads() && !comparison->plan->times_whole_process)
+        json_array_append_new(
+            warnings,
+            json_string("this kernel keeps no schedstat for threads, so the figure "
+                        "includes the JIT and other programs, and only the rate ended the "
+                        "warm-up; confirm it with a longer --warmup"));
+}
+
 /* The timed pairs are saved first, as those of a comparison that goes on. */
 static bool explain(struct comparison *comparison, const struct outcome *outcome, json_t *entry,
                     struct error *err)
@@ -116,6 +140,7 @@ static bool publish(void *context, const struct outcome *outcome, struct error *
     int64_t cpu_before_ns = os_own_usage().cpu_ns;
     json_t *entry = describe_outcome(outcome, comparison->plan);
     add_seats(entry, comparison);
+    add_hindrances(entry, comparison);
     bool explains = comparison->plan->explains && outcome->assessment.stop &&
                     outcome->rounds.count && !outcome->failure.reason;
     bool ok = (!explains || explain(comparison, outcome, entry, err)) &&
@@ -137,7 +162,8 @@ bool comparison_measure(const struct comparison_plan *plan, const struct placeme
                                     folder,
                                     "pair",
                                     seats_create(placement, plan, err),
-                                    counters_take_turns(&plan->counters)};
+                                    counters_take_turns(&plan->counters),
+                                    facts_throttled_seconds("")};
     bool ok = comparison.lanes &&
               procedure_run(plan, seed,
                             &(struct procedure_hooks){&comparison, measure, tick, publish}, err);

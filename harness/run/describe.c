@@ -166,14 +166,17 @@ static void add_steady_figures(json_t *entry, const struct rounds *rounds,
     put(entry, "added_cpu_cores",
         describe_interval(column_interval(COLUMN(rounds, added_cpu_cores)), rounds->count));
     struct doubts doubts = overhead_doubts(rounds, plan);
+    bool has_times = !isnan(overhead_foreign_share(rounds));
     if (plan->schedule == SCHEDULE_DUET)
         put(entry, "swap",
             json_pack(
                 "{so sb so so}", "per_window", document_number(column_mean(COLUMN(rounds, swaps))),
-                "levelled", plan->metric == METRIC_TIME && plan->arms->workload.threads,
+                "levelled",
+                has_times && plan->metric == METRIC_TIME && plan->arms->workload.threads,
                 "cpu_imbalance",
                 describe_interval(column_interval(COLUMN(rounds, cpu_imbalance)), rounds->count),
-                "suspected_bias", document_number(0 - doubts.jit - doubts.sleep)));
+                "suspected_bias",
+                document_number(has_times ? 0 - doubts.jit - doubts.sleep : NAN)));
 }
 
 static void add_latency(json_t *entry, const struct outcome *outcome,

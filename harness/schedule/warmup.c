@@ -161,7 +161,8 @@ bool warm_up_again(struct group *group, double most_seconds, struct error *err)
             most = fmax(most, member->last.threads.jit_seconds - before);
             make_room_for_jit(group, member);
         }
-        is_compiling = most > 2 * least + QUIET_JIT_SHARE * QUIET_SPAN_SECONDS;
+        is_compiling =
+            !launch_shows_threads() || most > 2 * least + QUIET_JIT_SHARE * QUIET_SPAN_SECONDS;
     }
     stop_resting(group);
     return true;

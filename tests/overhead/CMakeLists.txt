@@ -1,4 +1,7 @@
 add_library(pmu_double MODULE pmu_double.c)
+add_library(sandbox MODULE sandbox.c)
+target_link_libraries(pmu_double PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(sandbox PRIVATE ${CMAKE_DL_LIBS})
 add_library(leak MODULE leak.c)
 
 find_package(Java REQUIRED COMPONENTS Development)
