@@ -81,7 +81,10 @@ void launch_destroy(struct launch *launch)
     if (!launch)
         return;
     leftovers_reap(&launch->companion);
+    char *scratch = text_format("%s/" SCRATCH_NAME, launch->jvm.folder);
     jvm_release(&launch->jvm);
+    files_remove_folder(scratch);
+    free(scratch);
     if (launch->driver_state)
         launch->driver->release(launch->driver_state);
     observation_destroy(launch->observation);

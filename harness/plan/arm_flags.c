@@ -1,6 +1,7 @@
 #include "plan/arm_flags.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "base/memory.h"
 #include "os/os.h"
@@ -81,12 +82,30 @@ double arm_touched_bytes(const struct arm *arm)
     return bytes;
 }
 
+/* DaCapo empties ./scratch as it starts, which would wreck any other launch that runs there. */
+static bool needs_own_scratch(const struct workload *workload)
+{
+    bool is_dacapo = false;
+    for (size_t i = 1; i < workload->command.count; i++) {
+        const char *word = workload->command.items[i], *slash = strrchr(word, '/');
+        if (strstr(word, "-scratch-dir"))
+            return false;
+        if (strcmp(workload->command.items[i - 1], "-jar") == 0)
+            is_dacapo = strncasecmp(slash ? slash + 1 : word, "dacapo", strlen("dacapo")) == 0 ||
+                        (workload->iterations && strstr(workload->iterations, "= DaCapo "));
+    }
+    return is_dacapo;
+}
+
 /* From "java" on. */
 static struct words program_of(const struct workload *workload, bool is_empty)
 {
     struct words command = {0};
     if (workload->command.count && !is_empty) {
+        char *scratch[] = {"--scratch-directory", FOLDER_PLACEHOLDER "/" SCRATCH_NAME};
         words_extend(&command, &workload->command);
+        if (needs_own_scratch(workload))
+            words_extend(&command, &(struct words){scratch, COUNT_OF(scratch)});
         return command;
     }
     char *start[] = {"java", "-cp", workload->class_path, is_empty ? "tare.Empty" : "tare.Main"};

@@ -11,3 +11,6 @@ void arm_flags(const struct arm *arm, struct words *added, struct words *asked);
 struct words arm_arguments(const struct arm *arm, bool for_empty_program);
 /* The heap that its JVM touches as it starts; 0 if its flags do not say. */
 double arm_touched_bytes(const struct arm *arm);
+
+/* In a launch's folder, for its program's working files. It is removed with the launch. */
+#define SCRATCH_NAME "tare-scratch"

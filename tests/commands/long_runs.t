@@ -59,7 +59,7 @@ check "shards count from 1" exits 2 "from 1 to N"
 
 # Runs inside ci/slurm, and cancels the fourth task while it waits.
 with_one_cancelled() {
-    "$@" >out 2>err &
+    SQUEUE_PARTITION=other SQUEUE_NAMES=other "$@" >out 2>err &
     until job=$(squeue --noheader --format %F | head -1) && [[ $job ]] || ! kill -0 $!; do
         sleep 0.1
     done
@@ -69,16 +69,42 @@ with_one_cancelled() {
 }
 export -f with_one_cancelled
 
+cat >Harness.java <<'JAVA'
+class Harness {
+    public static void main(String[] words) {
+        System.exit(words.length == 3 && new java.io.File(words[2], "work").mkdirs() ? 0 : 1);
+    }
+}
+JAVA
+javac -J-XX:TieredStopAtLevel=1 Harness.java && jar cfe dacapo-23.jar Harness Harness.class
+run overhead --pairs 2 --profiler none --out suite -- java -jar dacapo-23.jar h2
+check "each launch of DaCapo has a new scratch folder" exits 0
+check "which is not kept" test -z "$(find suite -name work)"
+
+# A second cluster needs an accounting database, so stand-ins play one.
+mkdir far
+printf '#!/bin/sh\necho "$*" >asked\necho "7;far"\n' >far/sbatch
+printf '#!/bin/sh\necho "$*" >polled\necho "CLUSTER: far"\necho "7_[1-5]"\n' >far/squeue
+# shellcheck disable=SC2016 # for the script
+printf '#!/bin/sh\necho "$* $SCANCEL_STATE" >cancelled\n' >far/scancel
+chmod +x far/*
+PATH=$scratch/far:$PATH SCANCEL_STATE=RUNNING "$tare" run "$scenario" --slurm \
+    --slurm-option=--clusters=near,far --out 'far away' >out 2>err &
+check "a job is awaited on the cluster that took it" await grep -e --clusters=far polled
+kill $! && wait $!
+check "and cancelled there" grep -x '7 --clusters=far ' cancelled
+check "it gets the node's memory by default" grep -e --mem=0 asked
+
 if ! PATH=$PATH:/usr/sbin command -v slurmctld munged >/dev/null; then
     skip "Slurm" "it is not installed"
 elif ! unshare --uts true 2>/dev/null && ! unshare --map-root-user --uts true 2>/dev/null; then
     skip "Slurm" "keeping it on loopback needs a namespace, which is refused here"
 else
     timeout 200 "$root/ci/slurm" bash -c 'with_one_cancelled "$@"' bash \
-        "$tare" run "$scenario" "${briefly[@]}" --slurm --out 'on slurm'
+        "$tare" run "$scenario" "${briefly[@]}" --slurm --slurm-option=--mem-per-cpu=1M --out 'on slurm'
     status=$?
     check "Slurm gives the same comparisons" same_as_local 'on slurm'
-    check "only the cancelled task is submitted again" exits 0 "has 5 of the 5" "has 1 of the 5"
+    check "only the cancelled task is submitted again, whatever filters squeue" exits 0 "has 5 of the 5" "has 1 of the 5"
     check "a name stays text in the job's script" test ! -e ran
     check "Slurm listened on loopback alone" test "$(cut -d : -f 1 listening | uniq)" = 127.0.0.1
 fi
