@@ -21,7 +21,12 @@ struct counter_source {
     void (*release)(void *set);
 };
 
-extern const struct counter_source papi_source, perf_source;
+/* `pmu_source` counts a few of PAPI's presets through the kernel alone. */
+extern const struct counter_source papi_source, pmu_source, perf_source;
+
+/* PAPI, unless it is missing or cannot count here. It gives up on a CPU that libpfm does not know.
+ */
+const struct counter_source *counter_source_for_hardware(void);
 
 /* Whether these events can be opened, started and read together. */
 bool counter_source_probe(const struct counter_source *source, const struct words *events,

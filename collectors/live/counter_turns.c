@@ -21,13 +21,25 @@ bool counter_source_probe(const struct counter_source *source, const struct word
     return ok;
 }
 
+const struct counter_source *counter_source_for_hardware(void)
+{
+    static const struct counter_source *chosen;
+    char *instructions[] = {"PAPI_TOT_INS"};
+    if (!chosen)
+        chosen =
+            counter_source_probe(&papi_source, &(struct words){instructions, 1}, &(struct error){0})
+                ? &papi_source
+                : &pmu_source;
+    return chosen;
+}
+
 static bool fits_beside(const struct words *group, const char *event)
 {
     struct words together = {0};
     struct error ignored;
     words_extend(&together, group);
     words_add(&together, event);
-    bool fits = counter_source_probe(&papi_source, &together, &ignored);
+    bool fits = counter_source_probe(counter_source_for_hardware(), &together, &ignored);
     words_release(&together);
     return fits;
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/document.h"
 #include "base/memory.h"
@@ -30,6 +31,7 @@ void counters_list_names(struct words *names)
     struct words summaries = {0};
     perf_source.list(names, &summaries);
     papi_source.list(names, &summaries);
+    pmu_source.list(names, &summaries);
     words_release(&summaries);
 }
 
@@ -63,7 +65,7 @@ json_t *counters_describe(void)
 {
     json_t *list = json_array();
     describe_source(&perf_source, list);
-    describe_source(&papi_source, list);
+    describe_source(counter_source_for_hardware(), list);
     return list;
 }
 
@@ -98,9 +100,9 @@ static void *attach(const struct subject *subject)
 {
     struct state *state = memory_new(1, sizeof *state);
     state->refusals = json_object();
-    state->hardware.source = &papi_source;
+    state->hardware.source = counter_source_for_hardware();
     state->software.source = &perf_source;
-    state->hardware.set = papi_source.attach(subject->pid, &state->hardware.failure);
+    state->hardware.set = state->hardware.source->attach(subject->pid, &state->hardware.failure);
     state->software.set = perf_source.attach(subject->pid, &state->software.failure);
 
     for (size_t i = 0; i < subject->counters->count; i++)
@@ -127,11 +129,29 @@ static void open_window(void *opaque)
     read_group(&state->software, state->software.opened);
 }
 
+/* Where threads inherit its events, PAPI answers a failed read with the counts that it had. */
+static void drop_if_stuck(struct group *group)
+{
+    bool any_moved = false, is_stuck = false;
+    for (size_t i = 0; i < group->counted.count; i++) {
+        bool moved = group->closed[i] > group->opened[i];
+        any_moved |= moved;
+        for (size_t k = 0; k < COUNT_OF(default_hardware); k++)
+            is_stuck |= !moved && strcmp(group->counted.items[i], default_hardware[k]) == 0;
+    }
+    if (!group->set || (any_moved && !is_stuck))
+        return;
+    error_set(&group->failure, "the counters stood still, as when another program has the PMU; a "
+                               "rare event needs PAPI_TOT_INS beside it");
+    drop_set(group);
+}
+
 static void close_window(void *opaque)
 {
     struct state *state = opaque;
     read_group(&state->hardware, state->hardware.closed);
     read_group(&state->software, state->software.closed);
+    drop_if_stuck(&state->hardware);
 }
 
 static void set_counter(struct launch_record *record, const char *event, double value,

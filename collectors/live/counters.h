@@ -1,5 +1,5 @@
-/* Event counters of a JVM and all its threads: the CPU's through PAPI, the kernel's through
- * perf_event_open. */
+/* Event counters of a JVM and all its threads: the CPU's through PAPI where it works, and the
+ * rest through perf_event_open. */
 #pragma once
 
 #include "base/json_type.h"

@@ -20,3 +20,11 @@ static void *attach(pid_t pid, struct error *why_not)
 }
 
 const struct counter_source perf_source = {"perf_event", list, knows, attach};
+
+static void list_hardware(struct words *names, struct words *summaries)
+{
+    words_add(names, "PAPI_TOT_INS");
+    words_add(summaries, "Instructions completed");
+}
+
+const struct counter_source pmu_source = {"perf_event_hardware", list_hardware, .attach = attach};

@@ -4,8 +4,6 @@
 
 static void list(struct words *names, struct words *summaries)
 {
-    words_add(names, "PAPI_TOT_INS");
-    words_add(summaries, "Instructions completed");
 }
 
 static bool knows(const char *event)

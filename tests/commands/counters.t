@@ -19,14 +19,28 @@ if ! is_available task-clock; then
     exit
 fi
 
-LIBPFM_FORCE_PMU=perf measure --workload compute --profiler dose:50% --counter PAPI_L2_TCM
+export LIBPFM_FORCE_PMU=perf
+measure --workload compute --profiler dose:50% --counter PAPI_L2_TCM
 check "without a PMU, software events count and are named" first '[.counters[].source] == ["perf_event"]'
 check "they cover all threads" follows_cpu_time task-clock
 check "a counter that cannot count is unavailable, not 0" first \
     '.readings.PAPI_L2_TCM_per_operation.profiled | keys == ["unavailable"]'
 
-export LD_PRELOAD=$root/build/tests/overhead/libpmu_double.so LIBPFM_FORCE_PMU=amd64_fam19h_zen3
-if is_available PAPI_TOT_INS; then
+export LD_PRELOAD=$root/build/tests/overhead/libpmu_double.so
+PMU_COUNTERS=2 measure --workload compute --profiler dose:50% --counter ipc,branch-misses,PAPI_L2_TCM
+check "on a CPU that PAPI does not know, the kernel's events take turns" first \
+    '[.pair_records[].baseline.counters[] | [.source] + .events] == [["perf_event_hardware",
+    "PAPI_TOT_INS", "PAPI_TOT_CYC"], ["perf_event_hardware", "PAPI_BR_MSP"]]'
+check "they cover all threads too" first '.pair_records[0].profiled.readings |
+    .PAPI_TOT_INS_per_operation / 1e9 / .cpu_seconds_per_operation | . > 0.8 and . < 1.3'
+check "and an event that needs PAPI says so" first \
+    '.readings.PAPI_L2_TCM_per_operation.baseline.unavailable | test("does not know this CPU")'
+
+export LIBPFM_FORCE_PMU=amd64_fam19h_zen3
+PMU_STUCK=1 measure --workload compute --profiler none
+check "no instructions at all is no count" first \
+    '.readings.PAPI_TOT_INS_per_operation.baseline.unavailable | test("stood still")'
+if "$tare" list counters --json | jq -e 'any(.source == "papi")' >/dev/null; then
     measure --workload compute --profiler dose:50%
     check "with a stand-in PMU, PAPI counts and is named" first '[.counters[].source] == ["papi"]'
     check "PAPI is attached to the JVM with all its threads" follows_cpu_time PAPI_TOT_INS

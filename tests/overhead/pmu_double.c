@@ -1,5 +1,6 @@
 /* Preloaded, this stands in for a PMU: every hardware event is opened as the task clock. That
- * proves the path through PAPI, and not the counts. PMU_COUNTERS limits the size of a group. */
+ * proves the path through PAPI, and not the counts. PMU_COUNTERS limits the size of a group,
+ * and with PMU_STUCK the events count nothing. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <linux/perf_event.h>
@@ -29,7 +30,7 @@ long syscall(long number, ...)
             return -1;
         }
         event->type = PERF_TYPE_SOFTWARE;
-        event->config = PERF_COUNT_SW_TASK_CLOCK;
+        event->config = getenv("PMU_STUCK") ? PERF_COUNT_SW_DUMMY : PERF_COUNT_SW_TASK_CLOCK;
     }
     return real(number, first, rest[0], rest[1], rest[2], rest[3], rest[4]);
 }
