@@ -1,6 +1,8 @@
 add_library(recipes MODULE recipes.c)
 target_include_directories(recipes SYSTEM PRIVATE ${jni_headers})
-set_target_properties(recipes PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${share})
+# System.loadLibrary looks for a .dylib on macOS, where a module would be a .so.
+set_target_properties(recipes PROPERTIES
+  SUFFIX ${CMAKE_SHARED_LIBRARY_SUFFIX} LIBRARY_OUTPUT_DIRECTORY ${share})
 
 if(NOT TARE_OS STREQUAL linux)
   return()

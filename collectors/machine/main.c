@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -32,7 +33,7 @@ static bool move_to(const struct placement *placement, const char *cpu, struct e
 {
     hwloc_bitmap_t set = hwloc_bitmap_alloc();
     hwloc_bitmap_only(set, (unsigned)atoi(cpu));
-    bool ok = placement_bind_thread(placement, gettid(), set, err);
+    bool ok = placement_bind_thread(placement, (pid_t)syscall(SYS_gettid), set, err);
     hwloc_bitmap_free(set);
     return ok;
 }

@@ -1,5 +1,4 @@
-/* For macOS and the BSDs. POSIX has no way to see or pin another process's threads, and macOS has
- * no clock for another process. */
+/* For macOS and the BSDs. POSIX has no way to see or pin another process's threads. */
 #include "os/os.h"
 
 #include <stdlib.h>
@@ -7,6 +6,11 @@
 
 #include "base/files.h"
 #include "base/memory.h"
+
+#ifdef __APPLE__
+#include <libproc.h>
+#include <mach/mach_time.h>
+#endif
 
 const bool os_sees_threads = false;
 const char *const os_shared_file_path = "/dev/fd/3";
@@ -69,7 +73,17 @@ int64_t os_process_children_cpu_ns(pid_t pid)
 
 int64_t os_process_cpu_ns(pid_t pid)
 {
-    return -1;
+#ifdef __APPLE__ /* it has no clock for another process, and counts in ticks of its own */
+    struct rusage_info_v0 usage;
+    mach_timebase_info_data_t tick;
+    if (proc_pid_rusage(pid, RUSAGE_INFO_V0, (rusage_info_t *)&usage) != 0 ||
+        mach_timebase_info(&tick) != KERN_SUCCESS)
+        return -1;
+    return (int64_t)((usage.ri_user_time + usage.ri_system_time) * tick.numer / tick.denom);
+#else
+    clockid_t clock;
+    return clock_getcpuclockid(pid, &clock) == 0 ? os_clock_ns(clock) : -1;
+#endif
 }
 
 size_t os_list_threads(pid_t pid, pid_t **threads)

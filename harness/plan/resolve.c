@@ -97,9 +97,6 @@ static bool resolve_unpinned(struct comparison_plan *plan, struct arm *arm,
         return error_input(err, "only Linux can pin a JVM; leave out cores, placement, "
                                 "side-by-side and the duet");
     arm->cores = all;
-    if (plan->metric == METRIC_CPU)
-        skip(plan, text_format("%s is judged on CPU time, which this system does not show",
-                               arm->workload.name));
     return true;
 }
 

@@ -112,14 +112,18 @@ void inputs_add_jdk(struct inputs *inputs, const char *wanted, const struct jdk 
     /* Two builds may share a version. Shards on different CPUs need different ones. */
     struct utsname system;
     uname(&system);
-    char *pattern = text_format("%s/{,jre/}lib/{,*/}server/libjvm.*", jdk->home);
+    static const char *const places[] = {"lib", "lib/*", "jre/lib", "jre/lib/*"};
     char *build = text_format("the %s build of %s", system.machine, name);
-    glob_t found;
-    bool has_library = glob(pattern, GLOB_BRACE, NULL, &found) == 0;
+    glob_t found = {0};
+    bool has_library = false;
+    for (size_t i = 0; !has_library && i < COUNT_OF(places); i++) {
+        char *pattern = text_format("%s/%s/server/libjvm.*", jdk->home, places[i]);
+        has_library = glob(pattern, 0, NULL, &found) == 0;
+        free(pattern);
+    }
     put(inputs, name, text_copy(jdk->version));
     put(inputs, build, has_library ? inputs_digest(found.gl_pathv[0], INT64_MAX) : NULL);
     globfree(&found);
-    free(pattern);
 }
 
 static void add_class_path(struct inputs *inputs, const char *class_path)

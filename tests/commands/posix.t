@@ -9,13 +9,15 @@ run --version
 check "--version says what is missing" exits 0 "posix back end" "no PAPI" "no jemalloc" "no Google Benchmark"
 
 measure --workload alloc-storm --profiler jfr --counter ipc
-check "pairs are sequential, with evidence and a warning" first '.schedule == "sequential" and
+check "pairs take turns, with evidence and a warning" first '.schedule == "turns" and
     .evidence.samples > 0 and .overhead.low != null and any(.warnings[]; test("cannot pin"))'
+check "a JVM's CPU time is read while it runs" first \
+    'all(.pair_records[].baseline.readings.utilisation; . > 0 and . < 1.5)'
 check "what it cannot see is unavailable, and not 0" first '.readings |
-    all(.utilisation, .cpu_seconds_per_operation, .gc_cpu_seconds_per_operation;
-        .baseline.unavailable | test("this system"))'
-check "PAPI is named where it is wanted" first \
-    '.readings.PAPI_TOT_INS_per_operation.baseline.unavailable | test("without PAPI")'
+    all(.gc_cpu_seconds_per_operation, .threads, .PAPI_TOT_INS_per_operation;
+        .baseline.unavailable | test("this system|only Linux"))'
+measure --workload compute --set rate=100 --profiler none
+check "a paced workload is judged on it" first '.metric == "cpu" and .overhead.low != null'
 run overhead --json --pairs 2 --profiler none -- java -version
 check "a command is timed to its exit" first '.scope == "process" and .pairs == 2'
 run cause system.gc
@@ -23,8 +25,6 @@ check "a cause is reproduced" exits 0 reproduced
 
 measure --schedule duet
 check "a duet is refused" exits 2 "only Linux can pin"
-measure --workload compute --set rate=100
-check "so is a workload that is judged on CPU time" exits 2 "judged on CPU time"
 measure --allocator jemalloc
 check "jemalloc is named" exits 2 "jemalloc is not installed"
 measure --profiler tare:cpu

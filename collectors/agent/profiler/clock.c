@@ -1,18 +1,19 @@
 #include "collectors/agent/profiler/clock.h"
 
-#include <semaphore.h>
+#include <linux/futex.h>
+#include <stdatomic.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
-static sem_t wakeups;
-
-bool agent_prepare_sleep(void)
-{
-    return sem_init(&wakeups, 0, 0) == 0;
-}
+/* A semaphore would do, but only glibc 2.30 and later time one by the monotonic clock. */
+static atomic_int is_woken;
 
 void agent_sleep_until(int64_t ns)
 {
-    sem_clockwait(&wakeups, CLOCK_MONOTONIC,
-                  &(struct timespec){ns / NS_PER_SECOND, ns % NS_PER_SECOND});
+    syscall(SYS_futex, &is_woken, FUTEX_WAIT_BITSET_PRIVATE, 0,
+            &(struct timespec){ns / NS_PER_SECOND, ns % NS_PER_SECOND}, NULL,
+            FUTEX_BITSET_MATCH_ANY);
+    atomic_store(&is_woken, 0);
 }
 
 int64_t agent_clock_ns(int clock)
@@ -24,5 +25,6 @@ int64_t agent_clock_ns(int clock)
 
 void agent_wake(void)
 {
-    sem_post(&wakeups);
+    if (!atomic_exchange(&is_woken, 1))
+        syscall(SYS_futex, &is_woken, FUTEX_WAKE_PRIVATE, 1);
 }

@@ -1,14 +1,11 @@
 /* The time, and the sleep of the agent's own thread. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <time.h>
 
 #define NS_PER_SECOND 1000000000LL
 
-/* Call it before the first sleep. */
-bool agent_prepare_sleep(void);
 /* Until this time on CLOCK_MONOTONIC, or until woken. */
 void agent_sleep_until(int64_t ns);
 

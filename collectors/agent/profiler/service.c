@@ -108,7 +108,7 @@ static void *serve(void *unused)
 bool service_start(void)
 {
     pthread_t thread;
-    return agent_prepare_sleep() && pthread_create(&thread, NULL, serve, NULL) == 0;
+    return pthread_create(&thread, NULL, serve, NULL) == 0;
 }
 
 void service_capture_last(JNIEnv *jni)

@@ -14,6 +14,10 @@
 #include "collectors/agent/profiler/journal.h"
 #include "collectors/agent/profiler/sampler.h"
 
+#ifndef sigev_notify_thread_id /* as in glibc before 2.41 */
+#define sigev_notify_thread_id _sigev_un._tid
+#endif
+
 #define TASK_FOLDER "/proc/self/task"
 
 struct thread {
@@ -30,6 +34,12 @@ static struct thread *threads;
 static unsigned scan_count;
 static unsigned short random_state[3];
 
+/* glibc has gettid only from 2.30. */
+static pid_t own_id(void)
+{
+    return (pid_t)syscall(SYS_gettid);
+}
+
 static struct timespec as_timespec(int64_t ns)
 {
     return (struct timespec){ns / NS_PER_SECOND, ns % NS_PER_SECOND};
@@ -42,7 +52,7 @@ static void start_timer(struct thread *thread)
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
                              .sigev_signo = CPU_SIGNAL,
                              .sigev_value.sival_int = (int)thread->name};
-    event._sigev_un._tid = thread->id;
+    event.sigev_notify_thread_id = thread->id;
     thread->has_timer = timer_create(clock, &event, &thread->timer) == 0;
     /* A random start gives a thread that lives for less than an interval its fair chance. */
     int64_t interval = agent_settings.intervals[PROFILE_CPU];
@@ -86,15 +96,15 @@ void threads_add_current(JNIEnv *jni)
 {
     uint32_t name = journal_thread(PROFILE_CPU, jni, NULL);
     pthread_mutex_lock(&lock);
-    forget(find(gettid()));
-    add(gettid(), name);
+    forget(find(own_id()));
+    add(own_id(), name);
     pthread_mutex_unlock(&lock);
 }
 
 void threads_remove_current(void)
 {
     pthread_mutex_lock(&lock);
-    forget(find(gettid()));
+    forget(find(own_id()));
     pthread_mutex_unlock(&lock);
 }
 
@@ -125,7 +135,7 @@ static void compare_with_kernel(DIR *folder)
     struct thread *thread, *next;
     HASH_ITER (hh, threads, thread, next) {
         /* A listing can pass over a live thread while others end. */
-        if (thread->last_scan != scan_count && tgkill(getpid(), thread->id, 0) != 0)
+        if (thread->last_scan != scan_count && syscall(SYS_tgkill, getpid(), thread->id, 0) != 0)
             forget(thread);
     }
 }
@@ -145,7 +155,7 @@ void threads_scan(void)
 
 void threads_send_wall_signal(void)
 {
-    pid_t process = getpid(), self = gettid();
+    pid_t process = getpid(), self = own_id();
     siginfo_t signal = {.si_signo = WALL_SIGNAL, .si_code = SI_QUEUE};
     pthread_mutex_lock(&lock);
     for (const struct thread *thread = threads; thread; thread = thread->hh.next) {

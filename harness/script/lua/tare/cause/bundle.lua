@@ -55,8 +55,10 @@ exit 1
 ]]
 
 local BUILD_NATIVES = [[
-"${CC:-cc}" -shared -fPIC -I"$jdk/include" -I"$jdk/include/linux" \
-    -o librecipes.so ../src/recipes.c || exit 3
+suffix=so
+[ "$(uname)" != Darwin ] || suffix=dylib
+"${CC:-cc}" -shared -fPIC -I"$jdk/include" -I"$(dirname "$jdk"/include/*/jni_md.h)" \
+    -o "librecipes.$suffix" ../src/recipes.c || exit 3
 ]]
 
 local README = [[
