@@ -47,11 +47,7 @@ char *arms_figure(const json_t *interval, const char *reading)
 
 char *arms_difference(const json_t *interval, const char *reading)
 {
-    char *plain = wording_interval(interval, reading_format(kind_of(reading)->unit));
-    char *text =
-        text_format("%s%s", document_get_number(interval, "estimate") > 0 ? "+" : "", plain);
-    free(plain);
-    return text;
+    return reading_difference(interval, reading_format(kind_of(reading)->unit));
 }
 
 const char *arms_verdict(const json_t *judged, const char *reading)
@@ -87,6 +83,12 @@ void arms_write_finding(const json_t *comparison, FILE *out)
                  *own = json_object_get(json_object_get(comparison, "readings"), reading);
     if (!wording_has_interval(overhead) && !wording_has_interval(difference)) {
         fputs("Inconclusive: too few pairs finished for an interval", out);
+        return;
+    }
+    if (wording_says_nothing(overhead)) {
+        fprintf(out, "Inconclusive: too few pairs, which leave %s anywhere from %s to %s",
+                arms_label(reading), wording_percent(document_get_number(overhead, "low")).text,
+                wording_percent(document_get_number(overhead, "high")).text);
         return;
     }
     char *change = wording_has_interval(overhead) ? wording_interval(overhead, wording_percent)

@@ -1,5 +1,7 @@
 #include "reports/checks.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/document.h"
@@ -15,6 +17,9 @@ static const struct {
     {"error", "not measured"},         {"skipped", "skipped"},
 };
 #define BUDGET_STANDINGS 4
+#define MOST_NAMED 5
+/* Far above any plan; a damaged count must not fill the memory. */
+#define MOST_PLANNED 1e6
 
 /* Frees the name and the message. */
 static void add(json_t *checks, const json_t *entry, char *name, const char *standing,
@@ -66,6 +71,62 @@ static void add_cause(json_t *checks, const json_t *cause)
                                                                      : "failed");
 }
 
+json_t *checks_never_ran(const json_t *result)
+{
+    static const char *const lists[] = {"comparisons", "skipped", "tests"};
+    json_t *names = json_array(), *entry;
+    double count = document_get_number(result, "planned");
+    if (document_text_is(result, "state", "complete") || !(count > 0 && count <= MOST_PLANNED))
+        return names;
+    size_t planned = (size_t)count, place;
+    bool *began = memory_new(planned, sizeof *began);
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        json_array_foreach (json_object_get(result, lists[i]), place, entry) {
+            double index = document_get_number(entry, "index");
+            if (index >= 0 && index < count)
+                began[(size_t)index] = true;
+        }
+    const json_t *shard = json_object_get(result, "shard");
+    for (size_t i = 0; i < planned; i++) {
+        json_t *name = json_array_get(json_object_get(result, "planned_names"), i);
+        if (!began[i] &&
+            (!json_is_object(shard) || fmod((double)i, document_get_number(shard, "count")) + 1 ==
+                                           document_get_number(shard, "number")))
+            json_array_append(names, json_is_string(name) ? name : json_null());
+    }
+    free(began);
+    return names;
+}
+
+char *checks_describe_never_ran(const json_t *result)
+{
+    json_t *names = checks_never_ran(result);
+    size_t count = json_array_size(names);
+    struct words named = {0};
+    for (size_t i = 0; i < MOST_NAMED && json_is_string(json_array_get(names, i)); i++)
+        words_take(&named, wording_one_line(json_string_value(json_array_get(names, i))));
+    if (named.count && named.count < count)
+        words_take(&named, text_format("and %zu more", count - named.count));
+    char *joined = words_join(&named, "; ");
+    char *text = count ? text_format("Of the %.0f planned, %zu never ran%s%s",
+                                     document_get_number(result, "planned"), count,
+                                     named.count ? ": " : "", joined)
+                       : NULL;
+    free(joined);
+    words_release(&named);
+    json_decref(names);
+    return text;
+}
+
+static void add_unfinished(json_t *checks, const json_t *result)
+{
+    char *never_ran = checks_describe_never_ran(result);
+    add(checks, NULL, text_copy("the whole run"), "error", EXIT_NOT_MEASURED,
+        never_ran ? text_format("It did not finish. %s", never_ran)
+                  : text_copy("It did not finish, so some of it is missing"));
+    free(never_ran);
+}
+
 json_t *checks_of(const json_t *result)
 {
     json_t *checks = json_array(), *entry;
@@ -79,9 +140,13 @@ json_t *checks_of(const json_t *result)
                       document_get_text(entry, "status"));
     json_array_foreach (json_object_get(result, "causes"), index, entry)
         add_cause(checks, entry);
+    json_array_foreach (json_object_get(result, "calibration"), index, entry)
+        if (json_is_true(json_object_get(entry, "failed")))
+            add(checks, NULL, text_format("calibration on %s", wording_text(entry, "workload")),
+                "failed", EXIT_CHECK_FAILED,
+                text_copy("Known answers came out wrong; tare doctor may say why"));
     if (!document_text_is(result, "state", "complete"))
-        add(checks, NULL, text_copy("the whole run"), "error", EXIT_NOT_MEASURED,
-            text_copy("It did not finish, so some of it is missing"));
+        add_unfinished(checks, result);
     else if (checks_were_all_skipped(result, checks))
         add(checks, NULL, text_copy("the whole run"), "error", EXIT_NOT_MEASURED,
             text_copy("Everything was skipped, so nothing has passed"));

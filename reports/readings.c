@@ -1,6 +1,12 @@
 #include "reports/readings.h"
 
+#include <string.h>
+
+#include "base/document.h"
+#include "base/memory.h"
 #include "reports/wording.h"
+
+#define WIDEST_RATIO 1000
 
 reading_formatter *reading_format(enum reading_unit unit)
 {
@@ -9,4 +15,31 @@ reading_formatter *reading_format(enum reading_unit unit)
                                                  [IN_COUNT] = units_count,
                                                  [IN_SHARE] = wording_share};
     return formats[unit];
+}
+
+static struct short_text as_nanoseconds(double count)
+{
+    return units_seconds(count / 1e9);
+}
+
+reading_formatter *reading_counter_format(const char *name)
+{
+    return strstr(name, "-clock_") ? as_nanoseconds : units_count;
+}
+
+char *reading_figure(const json_t *interval, reading_formatter *format)
+{
+    struct interval ends = interval_from_json(interval);
+    return ends.low > 0 && ends.high > WIDEST_RATIO * ends.low ? text_copy(WORDING_TOO_FEW)
+                                                               : wording_interval(interval, format);
+}
+
+char *reading_difference(const json_t *interval, reading_formatter *format)
+{
+    if (!wording_has_interval(interval))
+        return text_copy("unavailable");
+    struct interval by = interval_from_json(interval);
+    return text_format("%s%s [%s%s, %s%s]", by.estimate > 0 ? "+" : "", format(by.estimate).text,
+                       by.low > 0 ? "+" : "", format(by.low).text, by.high > 0 ? "+" : "",
+                       format(by.high).text);
 }

@@ -15,6 +15,12 @@
 #define GAP 8
 #define LEGEND "A and B are the sides, P is for the profiler's threads, and x may not be used"
 
+static const char svg_style[] = ".paper{fill:#fff} .cpu{fill:#f2f2f2;stroke:#666} "
+                                ".A{fill:#9ecbff} .B{fill:#ffd08a} .P{fill:#c9b3f5} .x{fill:#bbb} "
+                                "@media (prefers-color-scheme: dark){text{fill:#e4e7eb} "
+                                ".paper{fill:#15181c} .cpu{fill:#1f242b} "
+                                ".A{fill:#17508f} .B{fill:#7a4f0a} .P{fill:#5a3f94} .x{fill:#555}}";
+
 static bool holds(const json_t *cpus, const json_t *cpu)
 {
     for (size_t i = 0; i < json_array_size(cpus); i++)
@@ -82,7 +88,7 @@ static char *caption_of(const json_t *placement)
     return text_format("%s%s: %s%s%s", document_get_text(placement, "policy"), memory,
                        json_array_size(json_object_get(placement, "sides")) > 1
                            ? "a swapped duet"
-                           : "sequential pairs",
+                           : "one JVM at a time",
                        reason ? ", because " : "", reason ? reason : "");
 }
 
@@ -154,17 +160,11 @@ static int draw_cores(const json_t *machine, const json_t *placement, const json
         }
         json_array_foreach (core, cpu_index, cpu) {
             const char *mark = mark_of(machine, placement, cpu);
-            const char *fill = !*mark         ? "#f2f2f2"
-                               : *mark == 'A' ? "#9ecbff"
-                               : *mark == 'B' ? "#ffd08a"
-                               : *mark == 'P' ? "#c9b3f5"
-                                              : "#bbb";
-            fprintf(
-                out,
-                "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"%s\" stroke=\"#666\"/>"
-                "<text x=\"%d\" y=\"%d\" text-anchor=\"middle\">%lld%s</text>\n",
-                x, y, CPU_WIDTH, ROW_HEIGHT, fill, x + CPU_WIDTH / 2, y + ROW_HEIGHT - GAP,
-                json_integer_value(cpu), mark);
+            fprintf(out,
+                    "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" class=\"cpu %s\"/>"
+                    "<text x=\"%d\" y=\"%d\" text-anchor=\"middle\">%lld%s</text>\n",
+                    x, y, CPU_WIDTH, ROW_HEIGHT, mark, x + CPU_WIDTH / 2, y + ROW_HEIGHT - GAP,
+                    json_integer_value(cpu), mark);
             x += CPU_WIDTH;
         }
         x += GAP;
@@ -189,8 +189,9 @@ void topology_print_svg(const json_t *machine, const json_t *placement, FILE *ou
     fclose(drawing);
     fprintf(out,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %d %d\" width=\"%d\" "
-            "font-family=\"sans-serif\" font-size=\"13\">\n<rect width=\"100%%\" height=\"100%%\" "
-            "fill=\"#fff\"/>\n%s</svg>\n",
-            SVG_WIDTH, y + GAP, SVG_WIDTH, body);
+            "font-family=\"sans-serif\" font-size=\"13\">\n<style>%s</style>\n<rect "
+            "width=\"100%%\" height=\"100%%\" "
+            "class=\"paper\"/>\n%s</svg>\n",
+            SVG_WIDTH, y + GAP, SVG_WIDTH, svg_style, body);
     free(body);
 }

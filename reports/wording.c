@@ -83,11 +83,27 @@ bool wording_has_interval(const json_t *interval)
            json_is_number(json_object_get(interval, "high"));
 }
 
+bool wording_is_too_wide(const json_t *change)
+{
+    struct interval ends = interval_from_json(change);
+    return ends.high - ends.low > 1 && 1 + ends.high > 3 * (1 + ends.low);
+}
+
+bool wording_says_nothing(const json_t *change)
+{
+    return wording_is_too_wide(change) && document_get_number(change, "low") < 0;
+}
+
+char *wording_change(const json_t *change)
+{
+    return wording_says_nothing(change) ? text_copy(WORDING_TOO_FEW)
+                                        : wording_interval(change, wording_percent);
+}
+
 char *wording_overhead(const json_t *comparison)
 {
     const json_t *overhead = json_object_get(comparison, "overhead");
-    return wording_has_interval(overhead) ? wording_interval(overhead, wording_percent)
-                                          : text_copy("no interval yet");
+    return wording_has_interval(overhead) ? wording_change(overhead) : text_copy("no interval yet");
 }
 
 char *wording_one_line(const char *text)
@@ -176,6 +192,9 @@ static void write_finding(FILE *out, const json_t *comparison)
                 low.text, high.text);
     else if (document_text_is(comparison, "verdict", "negligible"))
         fprintf(out, "Negligible: at most %s %s", high.text, metric);
+    else if (wording_says_nothing(overhead))
+        fprintf(out, "Inconclusive: too few pairs, which leave %s anywhere from %s to %s", metric,
+                low.text, high.text);
     else if (isnan(document_get_number(comparison, "precision")))
         fprintf(out, "Inconclusive: at most %s %s", high.text, metric);
     else

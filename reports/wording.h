@@ -9,6 +9,8 @@
 #include "base/units.h"
 #include "estimate/interval.h"
 
+#define WORDING_TOO_FEW "too few pairs"
+
 /* "+2.04%" */
 struct short_text wording_percent(double fraction);
 struct short_text wording_share(double share);
@@ -30,6 +32,12 @@ bool wording_was_named(const json_t *comparison);
 char *wording_full_label(const json_t *comparison);
 /* Whether this {"estimate", "low", "high"} holds numbers. */
 bool wording_has_interval(const json_t *interval);
+/* Whether a relative change's ends are over 100 points and a factor of 3 apart. */
+bool wording_is_too_wide(const json_t *change);
+/* Whether it also holds 0, so that its estimate would only mislead. */
+bool wording_says_nothing(const json_t *change);
+/* A relative change with its interval, or "too few pairs" if that says nothing. */
+char *wording_change(const json_t *change);
 /* "+2.04% [+1.90%, +2.18%]" */
 char *wording_overhead(const json_t *comparison);
 /* "jfr on compute, JDK 17, g1" */

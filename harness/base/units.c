@@ -11,6 +11,7 @@
 #define MB (KB * KB)
 #define GB (KB * MB)
 #define LARGEST_VALUE 1e15
+#define SMALLEST_WRITTEN_OUT 1e-20
 
 struct unit {
     const char *spellings; /* each between bars; "||" accepts a bare number */
@@ -105,7 +106,10 @@ static struct short_text scaled(double value, double step, const char *const *su
     double size = fabs(value);
     int decimals = size == 0 || size >= 99.95 ? 0 : size >= 9.995 ? 1 : 2;
     struct short_text out;
-    if (size > 0 && size < 0.1)
+    if (size >= SMALLEST_WRITTEN_OUT && size < 1e-4) /* where %g takes an exponent */
+        snprintf(out.text, sizeof out.text, "%.*f%s", 1 - (int)floor(log10(size)), value,
+                 *suffixes);
+    else if (size > 0 && size < 0.1)
         snprintf(out.text, sizeof out.text, "%.2g%s", value, *suffixes);
     else
         snprintf(out.text, sizeof out.text, "%.*f%s", decimals, value, *suffixes);

@@ -16,13 +16,15 @@
 struct settings {
     struct keeping_settings keeping;
     const char *out;
-    bool json;
+    bool details, json;
 };
 
 static const struct option_spec options[] = {
     {"out", OPTION_TEXT, offsetof(struct settings, out), "DIR",
      "the whole run's folder (tare-runs/DATE)"},
     KEEPING_OPTIONS(0),
+    {"details", OPTION_SWITCH, offsetof(struct settings, details), NULL,
+     "also show every reading, and how it was measured"},
     {"json", OPTION_SWITCH, offsetof(struct settings, json), NULL, "print the result as JSON"},
     {0},
 };
@@ -99,7 +101,7 @@ static enum exit_code run(const struct arguments *arguments, struct error *err)
     if (ok && settings->json)
         document_print(whole, stdout);
     else if (ok)
-        terminal_print(whole, false, stdout);
+        terminal_print(whole, settings->details, stdout);
     enum exit_code code = ok ? exit_code_of(whole, err) : err->code;
     json_decref(whole);
     json_decref(parts);

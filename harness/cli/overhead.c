@@ -9,7 +9,8 @@ struct settings {
 
 static const struct option_spec options[] = {
     MEASURING_OPTIONS,
-    {"details", OPTION_SWITCH, AT(details), NULL, "show each side's readings in a matrix too"},
+    {"details", OPTION_SWITCH, AT(details), NULL,
+     "also show every reading, and how it was measured"},
     {"json", OPTION_SWITCH, AT(json), NULL, "print the result as JSON"},
     {0},
 };

@@ -118,4 +118,6 @@ void entries_close(json_t *result)
     json_object_set_new(result, "rankings", rankings_of(comparisons));
     contests_add(result);
     json_object_set_new(result, "chance", rankings_chance(comparisons));
+    if ((double)entries_count(result) >= document_get_number(result, "planned"))
+        json_object_del(result, "planned_names");
 }

@@ -253,6 +253,25 @@ static void note_jdks(struct inputs *inputs, struct plan *plan, const struct run
         inputs_add_jdk(inputs, NULL, usual);
 }
 
+/* So that a run which ends early, or is killed, can say what never ran. */
+static json_t *name_entries(const struct plan *plan, const struct run_tests *tests)
+{
+    json_t *names = json_array();
+    for (size_t measured = 0, tested = 0; measured + tested < plan->count + tests->count;) {
+        if (run_test_is_next(tests, tested, measured)) {
+            json_array_append_new(names, document_text(tests->items[tested++].name));
+            continue;
+        }
+        const struct comparison_plan *one = &plan->comparisons[measured++];
+        const struct arm *arm = &one->arms[SIDE_PROFILED];
+        json_array_append_new(
+            names, arm->jdk && arm->gc ? document_take_text(text_format("%s, JDK %d, %s", one->name,
+                                                                        arm->jdk->major, arm->gc))
+                                       : document_text(one->name));
+    }
+    return names;
+}
+
 static bool open_result(struct run *run, struct plan *plan, const struct run_tests *tests,
                         struct error *err)
 {
@@ -265,6 +284,7 @@ static bool open_result(struct run *run, struct plan *plan, const struct run_tes
                            json_pack("{so sI sn s{} s[] s[] s[]}", "ignored_variables",
                                      ignored_variables(), "planned", (json_int_t)planned, "shard",
                                      "harness", "comparisons", "skipped", "tests"));
+    json_object_set_new(run->result, "planned_names", name_entries(plan, tests));
     json_object_update(run->result, options->fields);
     secrets_mask_document(run->result);
     if (options->inputs && !options->measures_elsewhere)

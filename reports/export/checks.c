@@ -8,7 +8,11 @@
 #include "reports/checks.h"
 #include "reports/export/export.h"
 #include "reports/markup.h"
+#include "reports/remarks.h"
 #include "reports/wording.h"
+
+/* A pull request's comment is limited, so a larger run has remarks only on what did not hold. */
+#define MOST_WITH_ALL_REMARKS 10
 
 /* GitHub makes a link of @name and #1 even when escaped, but not across a word joiner. */
 static void print_markdown_text(const char *text, FILE *out)
@@ -18,6 +22,40 @@ static void print_markdown_text(const char *text, FILE *out)
         fprintf(out, "%s%c%s", strchr("\\`*_[]<>|#&~!$", *at) ? "\\" : "", *at,
                 *at == '@' || *at == '#' ? "&#8288;" : "");
     free(line);
+}
+
+/* Frees the text, which may be NULL or empty. */
+static void print_remark(const char *label, char *text, FILE *out)
+{
+    if (text && *text) {
+        fprintf(out, "- %s: ", label);
+        print_markdown_text(text, out);
+        fputc('\n', out);
+    }
+    free(text);
+}
+
+static void print_remarks(const json_t *comparison, FILE *out)
+{
+    char *label = wording_full_label(comparison);
+    struct words changes = remarks_changes(comparison), warnings = remarks_warnings(comparison);
+    fputs("\n#### ", out);
+    print_markdown_text(label, out);
+    fputs("\n\n", out);
+    print_remark("Next", remarks_next_step(comparison), out);
+    print_remark("Running cost", remarks_running_cost(comparison), out);
+    print_remark("Changed clearly", words_join(&changes, "; "), out);
+    for (size_t i = 0; i < warnings.count; i++)
+        print_remark("Warning", text_copy(warnings.items[i]), out);
+    print_remark("Schedule",
+                 text_format("%s%s", remarks_schedule(comparison),
+                             remarks_was_traded(comparison) ? ", trading the profiler" : ""),
+                 out);
+    print_remark("Pilot", remarks_pilot(comparison), out);
+    print_remark("Set aside", remarks_set_aside(comparison), out);
+    words_release(&changes);
+    words_release(&warnings);
+    free(label);
 }
 
 void export_markdown(const json_t *result, FILE *out)
@@ -30,7 +68,7 @@ void export_markdown(const json_t *result, FILE *out)
     print_markdown_text(result_machine_name(result, NULL), out);
     fputs(".\n\n| | What | Overhead, with its 95% interval | Finding |\n|---|---|---|---|\n", out);
     json_array_foreach (checks, index, check) {
-        char *overhead = wording_interval(json_object_get(check, "overhead"), wording_percent);
+        char *overhead = wording_change(json_object_get(check, "overhead"));
         fprintf(out, checks_holds(check) ? "| %s | " : "| **%s** | ",
                 document_get_text(check, "standing"));
         print_markdown_text(document_get_text(check, "name"), out);
@@ -40,6 +78,12 @@ void export_markdown(const json_t *result, FILE *out)
         free(overhead);
     }
     json_decref(checks);
+    json_t *comparisons = json_object_get(result, "comparisons"), *comparison;
+    json_array_foreach (comparisons, index, comparison)
+        if (!json_object_get(comparison, "failure") &&
+            (json_array_size(comparisons) <= MOST_WITH_ALL_REMARKS ||
+             wording_exit_code(comparison) != EXIT_ALL_HELD))
+            print_remarks(comparison, out);
 }
 
 static const char *element_for(const json_t *check)

@@ -9,20 +9,13 @@
 #include "reports/arms.h"
 #include "reports/grid.h"
 #include "reports/readings.h"
+#include "reports/remarks.h"
 #include "reports/terminal/explanation.h"
 #include "reports/terminal/sampling.h"
 #include "reports/terminal/workload.h"
 #include "reports/wording.h"
 
 #define ARM_NAME_WIDTH 24
-
-static char *with_margin(const json_t *interval, reading_formatter *format, bool with_sign)
-{
-    double estimate = document_get_number(interval, "estimate");
-    double margin = document_get_number(interval, "high") - estimate;
-    return text_format("%s%s ± %s", with_sign && estimate > 0 ? "+" : "", format(estimate).text,
-                       format(margin).text);
-}
 
 static void add_row(struct grid *grid, const json_t *reading, const char *label,
                     reading_formatter *format)
@@ -38,8 +31,9 @@ static void add_row(struct grid *grid, const json_t *reading, const char *label,
         for (size_t i = 0; i < COUNT_OF(columns); i++) {
             const json_t *interval = json_object_get(reading, columns[i]);
             grid_add(grid, ALIGN_LEFT, COLOUR_NONE,
-                     wording_has_interval(interval) ? with_margin(interval, format, i == 2)
-                                                    : text_copy("-"));
+                     !wording_has_interval(interval) ? text_copy("-")
+                     : i == 2                        ? reading_difference(interval, format)
+                                                     : reading_figure(interval, format));
         }
     }
     grid_end_row(grid);
@@ -47,7 +41,7 @@ static void add_row(struct grid *grid, const json_t *reading, const char *label,
 
 static struct grid grid_of_readings(const json_t *comparison)
 {
-    static const char *const headings[] = {"mean ± 95% margin", "baseline", "profiled",
+    static const char *const headings[] = {"mean [95% interval]", "baseline", "profiled",
                                            "difference"};
     struct grid grid = {0};
     for (size_t i = 0; i < COUNT_OF(headings); i++)
@@ -59,7 +53,7 @@ static struct grid grid_of_readings(const json_t *comparison)
     return grid;
 }
 
-bool details_has_bill(const json_t *comparison)
+static bool has_bill(const json_t *comparison)
 {
     return json_object_get(json_object_get(comparison, "readings"), "requests_per_second") &&
            wording_has_interval(json_object_get(comparison, "overhead"));
@@ -104,15 +98,18 @@ static void print_readings(const json_t *comparison, const char *indent, FILE *o
         const char *suffix = strstr(name, "_per_operation");
         char *label = suffix ? text_format("%.*s per operation", (int)(suffix - name), name)
                              : text_copy(name);
-        add_row(&grid, reading, label, units_count);
+        add_row(&grid, reading, label, reading_counter_format(name));
         free(label);
     }
     grid_print(&grid, indent, out);
     json_decref(left);
 }
 
+/* Takes the text, and adds nothing for NULL. */
 static void add_fact(struct grid *grid, const char *label, char *text)
 {
+    if (!text)
+        return;
     grid_add(grid, ALIGN_LEFT, COLOUR_NONE, text_copy(label));
     grid_add(grid, ALIGN_LEFT, COLOUR_NONE, text);
     grid_end_row(grid);
@@ -169,7 +166,7 @@ static void print_facts(const json_t *comparison, const char *indent, FILE *out)
     const json_t *evidence = json_object_get(comparison, "evidence");
     const json_t *added_cores = json_object_get(comparison, "added_cpu_cores");
     if (wording_has_interval(added_cores))
-        add_fact(&grid, "added cores", with_margin(added_cores, as_cores, true));
+        add_fact(&grid, "added cores", reading_difference(added_cores, as_cores));
     add_fact(&grid, "evidence",
              json_is_number(json_object_get(evidence, "samples"))
                  ? text_format("%.0f %s", document_get_number(evidence, "samples"),
@@ -184,6 +181,7 @@ static void print_facts(const json_t *comparison, const char *indent, FILE *out)
             text_format("%s after %s of warm-up; a rarer cost is not in it",
                         units_seconds(document_get_number(comparison, "window_seconds")).text,
                         units_seconds(document_get_number(comparison, "warmup_seconds")).text));
+    add_fact(&grid, "pilot", remarks_pilot(comparison));
     add_fact(&grid, "GC causes", describe_causes(comparison));
     add_fact(&grid, "counters", describe_counters(json_object_get(comparison, "counters")));
     add_fact(&grid, "tare's flags", describe_added_flags(comparison));
@@ -221,9 +219,9 @@ static void print_fixed_cost(const json_t *comparison, const char *indent, FILE 
         "difference");
     if (!fixed || json_object_get(comparison, "versus") || !wording_has_interval(whole))
         return;
-    char *added = with_margin(whole, units_seconds, true);
+    char *added = reading_difference(whole, units_seconds);
     char *empty = wording_has_interval(fixed)
-                      ? with_margin(fixed, units_seconds, true)
+                      ? reading_difference(fixed, units_seconds)
                       : text_format("unavailable, because %s", wording_text(fixed, "unavailable"));
     char *line = text_format("%s a run; the fixed cost, on an empty program, is %s", added, empty);
     print_lines(indent, "", line, out);
@@ -232,7 +230,32 @@ static void print_fixed_cost(const json_t *comparison, const char *indent, FILE 
     free(line);
 }
 
-void details_print_caveats(const json_t *comparison, const char *indent, FILE *out)
+/* Frees the text, which may be NULL. */
+static void print_remark(const char *indent, const char *label, char *text, FILE *out)
+{
+    print_lines(indent, label, text, out);
+    free(text);
+}
+
+static void print_changes(const json_t *comparison, const char *indent, FILE *out)
+{
+    struct words changes = remarks_changes(comparison);
+    print_remark(indent, "changed clearly: ", words_join(&changes, "\n"), out);
+    words_release(&changes);
+}
+
+/* A warning may explain itself, after a colon or a full stop, before the semicolon of its remedy.
+ */
+static char *shorten_warning(const char *warning)
+{
+    const char *remedy = strrchr(warning, ';');
+    for (const char *at = warning; remedy && at < remedy; at++)
+        if (strchr(":.", *at) && at[1] == ' ')
+            return text_format("%.*s%s", (int)(at - warning), warning, remedy);
+    return text_copy(warning);
+}
+
+void details_print_caveats(const json_t *comparison, bool in_full, const char *indent, FILE *out)
 {
     const json_t *failure = json_object_get(comparison, "failure");
     if (failure) {
@@ -240,14 +263,33 @@ void details_print_caveats(const json_t *comparison, const char *indent, FILE *o
         print_lines(indent, "output:  ", document_get_text(failure, "last_output"), out);
         return;
     }
-    if (details_has_bill(comparison))
+    print_remark(indent, "running cost: ", remarks_running_cost(comparison), out);
+    if (has_bill(comparison))
         print_bill(comparison, indent, out);
+    else
+        print_changes(comparison, indent, out);
     print_lines(indent, "the JVM measured: ", document_get_text(comparison, "measured_jvm"), out);
     print_fixed_cost(comparison, indent, out);
     workload_print_findings(comparison, indent, out);
     sampling_print_findings(comparison, indent, out);
     explanation_print(comparison, indent, out);
-    const json_t *warnings = json_object_get(comparison, "warnings");
-    for (size_t i = 0; i < json_array_size(warnings); i++)
-        print_lines(indent, "warning: ", json_string_value(json_array_get(warnings, i)), out);
+    print_remark(indent, "set aside: ", remarks_set_aside(comparison), out);
+    struct words warnings = remarks_warnings(comparison);
+    for (size_t i = 0; i < warnings.count; i++)
+        print_remark(indent, "warning: ",
+                     in_full ? text_copy(warnings.items[i]) : shorten_warning(warnings.items[i]),
+                     out);
+    words_release(&warnings);
+}
+
+void details_print_next_step(const json_t *comparison, struct words *said, const char *indent,
+                             FILE *out)
+{
+    char *next = remarks_next_step(comparison);
+    if (next && !(said && words_contain(said, next))) {
+        print_lines(indent, "next: ", next, out);
+        if (said)
+            words_add(said, next);
+    }
+    free(next);
 }

@@ -7,6 +7,7 @@
 #include "base/document.h"
 #include "base/memory.h"
 #include "reports/grid.h"
+#include "reports/remarks.h"
 #include "reports/wording.h"
 
 #define PLOT_WIDTH 23
@@ -37,6 +38,8 @@ static struct axis axis_for(const json_t *comparisons)
     struct axis axis = {0, 0};
     for (size_t i = 0; i < json_array_size(comparisons); i++) {
         const json_t *overhead = json_object_get(json_array_get(comparisons, i), "overhead");
+        if (wording_says_nothing(overhead))
+            continue;
         axis.low = fmin(axis.low, document_get_number(overhead, "low"));
         axis.high = fmax(axis.high, document_get_number(overhead, "high"));
     }
@@ -67,7 +70,7 @@ static char *plot(struct axis axis, const json_t *overhead)
     return text;
 }
 
-static enum colour colour_of(const json_t *comparison)
+enum colour table_colour(const json_t *comparison)
 {
     enum exit_code code = wording_exit_code(comparison);
     if (code != EXIT_ALL_HELD && code != EXIT_UNDECIDED)
@@ -92,7 +95,7 @@ static void add_name(struct grid *grid, const json_t *value)
 static void add_figures(struct grid *grid, const json_t *comparison, struct axis axis)
 {
     const json_t *overhead = json_object_get(comparison, "overhead");
-    bool known = wording_has_interval(overhead);
+    bool known = wording_has_interval(overhead) && !wording_says_nothing(overhead);
     grid_add(
         grid, ALIGN_RIGHT, COLOUR_NONE,
         text_copy(known ? wording_percent(document_get_number(overhead, "estimate")).text : ""));
@@ -100,12 +103,13 @@ static void add_figures(struct grid *grid, const json_t *comparison, struct axis
              known ? text_format("[%s, %s]",
                                  wording_percent(document_get_number(overhead, "low")).text,
                                  wording_percent(document_get_number(overhead, "high")).text)
-                   : text_copy("unavailable"));
-    grid_add(grid, ALIGN_LEFT, colour_of(comparison), known ? plot(axis, overhead) : text_copy(""));
+                   : text_copy(wording_has_interval(overhead) ? WORDING_TOO_FEW : "unavailable"));
+    grid_add(grid, ALIGN_LEFT, table_colour(comparison),
+             known ? plot(axis, overhead) : text_copy(""));
     grid_add(grid, ALIGN_RIGHT, COLOUR_NONE,
              text_format("%.0f", document_get_number(comparison, "pairs")));
     const char *budget = document_get_text(comparison, "budget");
-    grid_add(grid, ALIGN_LEFT, colour_of(comparison),
+    grid_add(grid, ALIGN_LEFT, table_colour(comparison),
              text_format("%s%s%s", document_get_text(comparison, "verdict"),
                          budget ? ", budget " : "", budget ? budget : ""));
 }
@@ -121,7 +125,7 @@ static void add_figure_headings(struct grid *grid, struct axis axis)
     grid_add(grid, ALIGN_LEFT, COLOUR_NONE, text_copy("verdict"));
 }
 
-static void print_shared_settings(const json_t *comparisons, FILE *out)
+char *table_shared_settings(const json_t *comparisons)
 {
     const json_t *first = json_array_get(comparisons, 0);
     struct words parts = {0};
@@ -133,22 +137,23 @@ static void print_shared_settings(const json_t *comparisons, FILE *out)
     if (!varies(comparisons, "cores"))
         words_take(&parts, text_format("%.0f core%s a side", cores, cores > 1 ? "s" : ""));
     if (!varies(comparisons, "schedule"))
-        words_add(&parts, document_text_is(first, "schedule", "duet")    ? "swapped duet"
-                          : document_text_is(first, "schedule", "turns") ? "in turns"
-                                                                         : "sequential pairs");
+        words_add(&parts, remarks_schedule(first));
+    if (!varies(comparisons, "method") && remarks_was_traded(first))
+        words_add(&parts, "trading the profiler");
     if (!varies(comparisons, "scope") && document_text_is(first, "scope", "process"))
         words_add(&parts, "whole process");
     if (!varies(comparisons, "variant") && document_get_text(first, "variant"))
         words_take(&parts, wording_one_line(document_get_text(first, "variant")));
     char *line = words_join(&parts, ", ");
-    fprintf(out, "%s%s", line, parts.count ? "\n\n" : "");
-    free(line);
     words_release(&parts);
+    return line;
 }
 
 void table_print(const json_t *comparisons, FILE *out)
 {
-    print_shared_settings(comparisons, out);
+    char *settings = table_shared_settings(comparisons);
+    fprintf(out, "%s%s", settings, *settings ? "\n\n" : "");
+    free(settings);
     struct axis axis = axis_for(comparisons);
     struct grid grid = {0};
     bool shown[COUNT_OF(naming_columns)];

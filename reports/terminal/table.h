@@ -4,4 +4,9 @@
 #include <jansson.h>
 #include <stdio.h>
 
+#include "reports/grid.h"
+
 void table_print(const json_t *comparisons, FILE *out);
+/* "JDK 17.0.15, g1 GC, 1 core a side, swapped duet". The caller frees it. */
+char *table_shared_settings(const json_t *comparisons);
+enum colour table_colour(const json_t *comparison);

@@ -45,7 +45,8 @@ void tap_print_comparison(size_t number, const json_t *comparison, FILE *out)
     char *verdict = wording_verdict(comparison);
     fprintf(out, "\n# %s.\n", verdict);
     free(verdict);
-    details_print_caveats(comparison, "# ", out);
+    details_print_caveats(comparison, true, "# ", out);
+    details_print_next_step(comparison, NULL, "# ", out);
     fflush(out);
 }
 

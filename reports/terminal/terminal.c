@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/document.h"
+#include "base/memory.h"
 #include "reports/checks.h"
 #include "reports/terminal/details.h"
 #include "reports/terminal/sampling.h"
@@ -13,26 +14,31 @@
 
 #define INDENT "  "
 
-static void print_labelled(const json_t *entry, const char *verb, const char *text, FILE *out)
+static void print_labelled(const json_t *entry, enum colour colour, const char *verb,
+                           const char *text, FILE *out)
 {
+    struct grid line = {0};
     char *label = wording_label(entry);
-    fprintf(out, "%s. %s%s.\n", label, verb, text);
+    grid_add(&line, ALIGN_LEFT, colour, text_format("%s. %s%s.", label, verb, text));
+    grid_end_row(&line);
+    grid_print(&line, "", out);
     free(label);
 }
 
-static void print_verdict(const json_t *comparison, FILE *out)
+static void print_verdict(const json_t *comparison, bool in_full, struct words *said, FILE *out)
 {
     char *verdict = wording_verdict(comparison);
-    print_labelled(comparison, "", verdict, out);
+    print_labelled(comparison, table_colour(comparison), "", verdict, out);
     free(verdict);
-    details_print_caveats(comparison, INDENT, out);
+    details_print_caveats(comparison, in_full, INDENT, out);
+    details_print_next_step(comparison, said, INDENT, out);
 }
 
 static void print_skipped(const json_t *result, FILE *out)
 {
     const json_t *skipped = json_object_get(result, "skipped");
     for (size_t i = 0; i < json_array_size(skipped); i++)
-        print_labelled(json_array_get(skipped, i),
+        print_labelled(json_array_get(skipped, i), COLOUR_NONE,
                        "Skipped: ", document_get_text(json_array_get(skipped, i), "reason"), out);
 }
 
@@ -40,7 +46,7 @@ void terminal_print_verdicts(const json_t *result, FILE *out)
 {
     const json_t *comparisons = json_object_get(result, "comparisons");
     for (size_t i = 0; i < json_array_size(comparisons); i++)
-        print_verdict(json_array_get(comparisons, i), out);
+        print_verdict(json_array_get(comparisons, i), false, NULL, out);
     print_skipped(result, out);
 }
 
@@ -49,7 +55,7 @@ void terminal_print_unmeasured(const json_t *result, FILE *out)
     const json_t *comparisons = json_object_get(result, "comparisons");
     for (size_t i = 0; i < json_array_size(comparisons); i++)
         if (document_text_is(json_array_get(comparisons, i), "verdict", "invalid"))
-            print_verdict(json_array_get(comparisons, i), out);
+            print_verdict(json_array_get(comparisons, i), false, NULL, out);
     print_skipped(result, out);
 }
 
@@ -77,7 +83,12 @@ static void print_tally(const json_t *result, const char *indent, FILE *out)
 {
     json_t *checks = checks_of(result);
     char *tally = checks_tally(checks);
-    fprintf(out, "%sIn all: %s.\n", indent, tally);
+    if ((size_t)checks_count(checks, "no budget") < json_array_size(checks))
+        fprintf(out, "%sIn all: %s.\n", indent, tally);
+    char *never_ran = checks_describe_never_ran(result);
+    if (never_ran)
+        fprintf(out, "%s%s.\n", indent, never_ran);
+    free(never_ran);
     if (checks_were_all_skipped(result, checks))
         fprintf(out,
                 "%sEverything was skipped, so nothing has passed; each skip says what it needs.\n",
@@ -120,19 +131,38 @@ static void print_tables(const json_t *result, FILE *out)
     versus_print(result, "", out);
 }
 
+/* In place of a table of one row. */
+static void print_conditions(const json_t *comparisons, FILE *out)
+{
+    const json_t *only = json_array_get(comparisons, 0);
+    char *settings = table_shared_settings(comparisons), *overhead = wording_overhead(only);
+    double pairs = document_get_number(only, "pairs");
+    fprintf(out, "Overhead and 95%% interval: %s, from %.0f pair%s.\n%s.\n", overhead, pairs,
+            pairs == 1 ? "" : "s", settings);
+    free(settings);
+    free(overhead);
+}
+
 void terminal_print(const json_t *result, bool with_details, FILE *out)
 {
-    const json_t *comparisons = json_object_get(result, "comparisons");
+    const json_t *comparisons = json_object_get(result, "comparisons"),
+                 *first = json_array_get(comparisons, 0);
     size_t count = json_array_size(comparisons);
-    print_tables(result, out);
+    bool is_single = count == 1 && !json_object_get(first, "versus");
+    struct words said = {0};
+    if (!is_single)
+        print_tables(result, out);
     for (size_t i = 0; i < count; i++) {
-        print_verdict(json_array_get(comparisons, i), out);
-        if (with_details || (count == 1 && !details_has_bill(json_array_get(comparisons, i))))
+        print_verdict(json_array_get(comparisons, i), with_details, &said, out);
+        if (with_details)
             details_print(json_array_get(comparisons, i), INDENT, out);
         if (with_details && i + 1 < count)
             fputc('\n', out);
     }
+    words_release(&said);
     print_skipped(result, out);
     fputc('\n', out);
+    if (is_single && !document_text_is(first, "verdict", "invalid"))
+        print_conditions(comparisons, out);
     print_summary(result, "", out);
 }

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* A run of one comparison always shows its details. */
+/* The answer first. The details are every reading, the method and the warnings in full. */
 void terminal_print(const json_t *result, bool with_details, FILE *out);
 /* Only the verdicts and their caveats. */
 void terminal_print_verdicts(const json_t *result, FILE *out);

@@ -47,7 +47,7 @@ static void add_arm(struct grid *grid, const json_t *arm, const char *reading)
     add(grid, arms_figure(json_object_get(arm, "value"), reading));
     add(grid, !change ? text_copy("")
               : wording_has_interval(change)
-                  ? wording_interval(change, wording_percent)
+                  ? wording_change(change)
                   : arms_difference(json_object_get(arm, "difference"), reading));
     grid_add(grid, ALIGN_RIGHT, COLOUR_NONE,
              text_format("%.0f", document_get_number(arm, "launches")));
@@ -90,7 +90,7 @@ static void print_curve(const json_t *curve, const char *indent, FILE *out)
             add(&grid,
                 arms_figure(json_object_get(point, "value"), document_get_text(curve, "reading")));
             if (wording_has_interval(change))
-                add(&grid, wording_interval(change, wording_percent));
+                add(&grid, wording_change(change));
             grid_end_row(&grid);
         }
     print_grid(&grid, indent, out);

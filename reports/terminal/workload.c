@@ -22,6 +22,10 @@ static void print_latency(const char *name, const json_t *statistic, const char 
 {
     if (!wording_has_interval(json_object_get(statistic, "change")))
         return;
+    if (wording_says_nothing(json_object_get(statistic, "change"))) {
+        fprintf(out, "%s%-5s has " WORDING_TOO_FEW "\n", indent, name);
+        return;
+    }
     fprintf(out, "%s%-5s changes by ", indent, name);
     wording_print_interval(json_object_get(statistic, "change"), wording_percent, out);
     fputs(" from ", out);

@@ -27,7 +27,7 @@ shows_no_hole() {
     local field
     for field in $(jq -r '.comparisons[0] | keys[]' whole.json) overhead.estimate evidence.note; do
         without "del(.$field)"
-        run merge part.json --out merged
+        run merge part.json --out merged --details
         ((status == 2)) && grep -q 'is damaged' err && continue
         ((status == 0)) || { echo "without $field, it exits with $status"; return 1; }
         "$tare" export part.json --format jmh >>out
@@ -36,7 +36,7 @@ shows_no_hole() {
 }
 check "no other field leaves a hole in the terminal or in JMH's format" shows_no_hole
 without 'del(.gc_causes)'
-run merge part.json --out merged
+run merge part.json --out merged --details
 check "unknown collections are not none" grep -q 'GC causes  *unavailable' out
 run export "$fixtures/night-1.0.json" --format jmh
 check "a command that is timed whole has no window of 0 ms" json '.[-1].measurementTime == "single-shot"'
