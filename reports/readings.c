@@ -30,8 +30,9 @@ reading_formatter *reading_counter_format(const char *name)
 char *reading_figure(const json_t *interval, reading_formatter *format)
 {
     struct interval ends = interval_from_json(interval);
-    return ends.low > 0 && ends.high > WIDEST_RATIO * ends.low ? text_copy(WORDING_TOO_FEW)
-                                                               : wording_interval(interval, format);
+    return ends.low > 0 && ends.high > WIDEST_RATIO * ends.low
+               ? text_copy(WORDING_TOO_FEW "; raise --pairs")
+               : wording_interval(interval, format);
 }
 
 char *reading_difference(const json_t *interval, reading_formatter *format)

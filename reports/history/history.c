@@ -126,12 +126,20 @@ static bool has_ended(const struct stored_series *series, long long turns)
     return turns - series->points[series->count - 1].turn >= longest_gap;
 }
 
-static json_t *describe_nights(const struct stored_series *series)
+/* Each names its "run" among `runs`, which all series share. */
+static json_t *describe_nights(struct store *store, const struct stored_series *series,
+                               json_t *runs)
 {
     json_t *nights = json_array();
     for (size_t i = series->count > MOST_NIGHTS_DRAWN ? series->count - MOST_NIGHTS_DRAWN : 0;
-         i < series->count; i++)
-        json_array_append_new(nights, interval_json(series->points[i].value));
+         i < series->count; i++) {
+        char *id = text_format("%lld", series->points[i].run);
+        if (!json_object_get(runs, id))
+            json_object_set_new(runs, id, store_describe_run(store, series->points[i].run));
+        json_t *night = interval_json(series->points[i].value);
+        json_object_set_new(night, "run", document_take_text(id));
+        json_array_append_new(nights, night);
+    }
     return nights;
 }
 
@@ -179,7 +187,7 @@ json_t *history_examine(struct store *store, struct history_request request, str
 {
     struct stored stored;
     bool ok = store_read(store, &stored, err);
-    json_t *list = json_array(), *change;
+    json_t *list = json_array(), *runs = request.with_nights ? json_object() : NULL, *change;
     struct watch watches[] = {watch_over(&stored, false), watch_over(&stored, true)};
     int regressions = 0, ended = 0;
     for (size_t i = 0, k; ok && i < stored.count; i++) {
@@ -193,7 +201,7 @@ json_t *history_examine(struct store *store, struct history_request request, str
         json_t *entry =
             describe_series(store, series, stored.turns, watches[scale_of(series).is_of_levels]);
         if (request.with_nights)
-            json_object_set_new(entry, "nights", describe_nights(series));
+            json_object_set_new(entry, "nights", describe_nights(store, series, runs));
         json_array_foreach (json_object_get(entry, "changes"), k, change)
             regressions += document_text_is(change, "status", "regression");
         ended += json_is_true(json_object_get(entry, "ended"));
@@ -203,9 +211,10 @@ json_t *history_examine(struct store *store, struct history_request request, str
         ok = error_input(err, "no series has \"%s\" in its name; change or drop --filter",
                          request.filters->items[0]);
     store_release(&stored);
-    json_t *history =
-        ok ? json_pack("{sO si si}", "series", list, "regressions", regressions, "ended", ended)
-           : NULL;
+    json_t *history = ok ? json_pack("{sO sO* si si}", "series", list, "runs", runs, "regressions",
+                                     regressions, "ended", ended)
+                         : NULL;
     json_decref(list);
+    json_decref(runs);
     return history;
 }

@@ -1,8 +1,15 @@
 // One kind of chart for everything: points with intervals, perhaps joined, on two scales.
 
-/** @typedef {{x: number, y: number, low?: number, high?: number}} Point */
+/** @typedef {{x: number, y: number, low?: number, high?: number, name?: string}} Point */
 /** @typedef {{name: string, points: Point[], joined?: boolean}} Series */
-/** @typedef {{label: string, format: Format, log?: number, whole?: boolean}} Axis */
+/**
+ * @typedef {object} Axis
+ * @property {string} label
+ * @property {Format} format
+ * @property {Format} [below] a second line of each tick, in place of the label
+ * @property {number} [log]
+ * @property {boolean} [whole]
+ */
 /** @typedef {{x?: number, y?: number, label: string}} Rule */
 
 const PLOT = { width: 480, height: 260, left: 66, right: 466, top: 16, bottom: 216 };
@@ -92,6 +99,50 @@ function drawRule({ x, y, label }, across, up) {
 }
 
 /**
+ * Makes a drawing one stop of the keyboard, whose arrows then read out its points.
+ * @param {SVGElement} drawing
+ */
+function pointReader(drawing) {
+  const marks = [...drawing.querySelectorAll(".series path:not(.line)")];
+  const readout = html("p", { class: "readout", "aria-live": "polite" });
+  let current = 0;
+  /** @param {number} index */
+  const show = (index) => {
+    marks[current].classList.remove("current");
+    current = Math.min(marks.length - 1, Math.max(0, index));
+    marks[current].classList.add("current");
+    readout.textContent = marks[current].textContent;
+  };
+  drawing.setAttribute("tabindex", "0");
+  drawing.addEventListener("focus", () => show(current));
+  drawing.addEventListener("pointerover", ({ target }) => {
+    const index = marks.findIndex((mark) => mark === target);
+    if (index >= 0) show(index);
+  });
+  drawing.addEventListener("keydown", (event) => {
+    const next = { ArrowLeft: current - 1, ArrowRight: current + 1, Home: 0, End: Infinity }[
+      event.key
+    ];
+    if (next === undefined) return;
+    event.preventDefault();
+    show(next);
+  });
+  return readout;
+}
+
+/**
+ * @param {string} series
+ * @param {Point} point
+ * @param {Axis} x
+ * @param {Axis} y
+ */
+function describePoint(series, { x: at, y: estimate, low, high, name }, x, y) {
+  const value =
+    low === undefined ? y.format(estimate) : withInterval({ estimate, low, high }, y.format);
+  return `${series && `${series}, `}${name ?? `${x.label} ${x.format(at)}`}: ${value}`;
+}
+
+/**
  * @param {string} title
  * @param {Axis} x
  * @param {Axis} y
@@ -129,7 +180,7 @@ function chart(title, x, y, all, rules = []) {
     {
       viewBox: `0 0 ${PLOT.width} ${PLOT.height}`,
       role: "img",
-      "aria-label": `${title}: ${y.label} by ${x.label}`,
+      "aria-label": `${title}: ${y.label} by ${x.label}. The arrow keys read its points.`,
     },
     ...up.ticks.flatMap((tick) => [
       svg("path", { class: "grid", d: `M${PLOT.left} ${up.place(tick)}H${PLOT.right}` }),
@@ -146,20 +197,15 @@ function chart(title, x, y, all, rules = []) {
         x.format(tick),
       ),
     ),
-    svg(
-      "text",
-      { x: (PLOT.left + PLOT.right) / 2, y: PLOT.height - 6, "text-anchor": "middle" },
-      x.label,
+    ...(x.below
+      ? across.ticks.map((tick) => ({ at: across.place(tick), text: x.below?.(tick) }))
+      : [{ at: (PLOT.left + PLOT.right) / 2, text: x.label }]
+    ).map(({ at, text }) =>
+      svg("text", { x: at, y: PLOT.height - 8, "text-anchor": "middle" }, text),
     ),
     ...rules.map((rule) => drawRule(rule, across, up)),
     ...series.map((one, index) =>
-      drawSeries(
-        one,
-        index,
-        across,
-        up,
-        (point) => `${one.name}: ${y.format(point.y)} at ${x.format(point.x)}`,
-      ),
+      drawSeries(one, index, across, up, (point) => describePoint(one.name, point, x, y)),
     ),
   );
   const legend = series.map(({ name }, index) =>
@@ -176,6 +222,7 @@ function chart(title, x, y, all, rules = []) {
     html("figcaption", {}, html("b", {}, title), `: ${y.label}`),
     drawing,
     series.some(({ name }) => name) && html("div", { class: "legend" }, ...legend),
+    pointReader(drawing),
   );
 }
 
@@ -189,6 +236,14 @@ function pointAt(x, interval) {
   return isKnown(interval)
     ? { x, y: interval.estimate, low: interval.low, high: interval.high }
     : { x, y: NaN };
+}
+
+/**
+ * @param {string} title
+ * @param {string} why
+ */
+function missingChart(title, why) {
+  return html("p", { class: "quiet missing" }, `${title}: no chart, because ${why}.`);
 }
 
 /** @param {...Child} charts */

@@ -53,9 +53,19 @@ function section(title, ...children) {
 function figureCell(interval, format) {
   const text = withInterval(interval, format);
   return {
-    content: isKnown(interval) ? html("span", { class: "figure" }, text) : text,
+    content: html("span", { class: isKnown(interval) ? "figure" : "why" }, text),
     key: interval?.estimate ?? -Infinity,
   };
+}
+
+/**
+ * @param {Entry | null | undefined} change a relative one
+ * @returns {SortedCell}
+ */
+function changeCell(change) {
+  return saysNothing(change)
+    ? { content: TOO_FEW, key: -Infinity }
+    : figureCell(change, FORMATS.percent);
 }
 
 /**
@@ -72,7 +82,7 @@ function sortBy(heading, body, keyed) {
 }
 
 /**
- * Each heading with text sorts its column. A wide table scrolls on its own.
+ * Each heading with text sorts its column. Where the columns have no room, each row is a card.
  * @param {Child[]} headings
  * @param {(Child | SortedCell)[][]} cells
  */
@@ -86,7 +96,14 @@ function table(headings, cells) {
     ),
   );
   const rows = sorted.map((row) =>
-    html("tr", {}, ...row.map(({ content }) => html("td", {}, content))),
+    html(
+      "tr",
+      {},
+      ...row.map(({ content }, column) => {
+        const heading = headings[column];
+        return html("td", typeof heading === "string" ? { "data-heading": heading } : {}, content);
+      }),
+    ),
   );
   const body = html("tbody", {}, ...rows);
   const head = headings.map((title, column) => {
@@ -103,9 +120,18 @@ function table(headings, cells) {
   });
   return html(
     "div",
-    { class: "scroll", tabindex: 0 },
+    { class: `scroll${headings.length > 2 ? " cards" : ""}`, tabindex: 0 },
     html("table", {}, html("thead", {}, html("tr", {}, ...head)), body),
   );
+}
+
+/** @type {WeakMap<Element, () => Child[]>} what each fold has yet to make */
+const unmade = new WeakMap();
+
+/** @param {Element} fold */
+function unfold(fold) {
+  filled(fold, { open: "" }, unmade.get(fold)?.() ?? []);
+  unmade.delete(fold);
 }
 
 /**
@@ -113,15 +139,60 @@ function table(headings, cells) {
  * @param {string} title
  * @param {() => Child[]} make
  * @param {boolean} open
+ * @param {Attributes} attributes with the class "printed", it is opened for print
  */
-function folded(title, make, open) {
-  const node = html("details", open ? { open: "" } : {}, html("summary", {}, title));
-  if (open) return filled(node, {}, make());
-  node.addEventListener("toggle", () => filled(node, {}, make()), { once: true });
+function folded(title, make, open, attributes = {}) {
+  const node = html("details", attributes, html("summary", {}, title));
+  unmade.set(node, make);
+  if (open) unfold(node);
+  else node.addEventListener("toggle", () => unmade.has(node) && unfold(node), { once: true });
   return node;
 }
 
-/** @param {[string, string | false | null | undefined][]} pairs */
+/** Opens the folds that a link or the printer needs. */
+function watchFolds() {
+  /** @param {string} hash */
+  const reveal = (hash) => {
+    const target = document.getElementById(hash.slice(1));
+    if (!(target instanceof HTMLDetailsElement)) return;
+    target.hidden = false;
+    unfold(target);
+    target.scrollIntoView();
+  };
+  reveal(location.hash);
+  addEventListener("hashchange", () => reveal(location.hash));
+  // A link to where the page already is changes no hash.
+  addEventListener("click", ({ target }) => {
+    const link = target instanceof Element && target.closest("a");
+    if (link) reveal(link.hash);
+  });
+  addEventListener("beforeprint", () => {
+    const closed = document.querySelectorAll("details.printed:not([open])");
+    closed.forEach(unfold);
+    addEventListener("afterprint", () => closed.forEach((one) => one.removeAttribute("open")), {
+      once: true,
+    });
+  });
+}
+
+/**
+ * @param {Child[][]} items
+ * @param {number} most
+ */
+function bullets(items, most = Infinity) {
+  const more = items.length - most;
+  return (
+    items.length > 0 &&
+    html(
+      "ul",
+      {},
+      ...items.slice(0, most).map((item) => html("li", {}, ...item)),
+      more > 0 && html("li", {}, `and ${more} more`),
+    )
+  );
+}
+
+/** @param {[string, Child][]} pairs */
 function facts(pairs) {
   return html(
     "dl",

@@ -9,6 +9,32 @@
  * @property {Interval | null} [change] in a differential graph, where it is more than noise
  */
 
+/**
+ * Without a package, a library, or the address in a lambda's class.
+ * @param {string} name
+ */
+function shortFrameName(name) {
+  return name
+    .replace(/^\S*?\.(?:so(?:\.\d+)*|dylib)\.(?=\D)/, "")
+    .replace(/\$\$Lambda.*(?=\.[^.]+$)/, () => "$$Lambda")
+    .replace(/^(?:[a-z_]\w*[./])+(?=[^.:]+\.[^.]+$)/, "");
+}
+
+/**
+ * The frame that an arrow leads to, if there is one.
+ * @param {HTMLElement} button
+ * @param {string} key
+ */
+function frameBeside(button, key) {
+  const node = button.parentElement;
+  return {
+    ArrowUp: node?.parentElement?.closest(".callees")?.parentElement,
+    ArrowDown: button.nextElementSibling?.firstElementChild,
+    ArrowLeft: node?.previousElementSibling,
+    ArrowRight: node?.nextElementSibling,
+  }[key]?.querySelector("button");
+}
+
 /** @param {Entry} flame */
 function framesOf(flame) {
   /** @type {Frame[]} */
@@ -28,6 +54,12 @@ function framesOf(flame) {
  */
 function flameFigure(root, heading, caption, describe) {
   const holder = html("div", { class: "flame" });
+  const readout = html("p", { class: "readout" }, `${root.name}, ${describe(root)}`);
+  holder.addEventListener("keydown", (event) => {
+    if (!event.key.startsWith("Arrow") || !(event.target instanceof HTMLElement)) return;
+    event.preventDefault();
+    frameBeside(event.target, event.key)?.focus();
+  });
 
   /**
    * @param {Frame} frame
@@ -39,9 +71,15 @@ function flameFigure(root, heading, caption, describe) {
     const sign = frame.change ? (frame.change.estimate > 0 ? "more" : "less") : "";
     const button = html(
       "button",
-      { title, "aria-label": title, class: sign },
-      { more: "▲ ", less: "▼ ", "": "" }[sign] + frame.name.split(".").slice(-2).join("."),
+      { title, "aria-label": title, class: sign, tabindex: frame === top ? 0 : -1 },
+      { more: "▲ ", less: "▼ ", "": "" }[sign] + shortFrameName(frame.name),
     );
+    button.addEventListener("pointerenter", () => (readout.textContent = title));
+    button.addEventListener("focus", () => {
+      holder.querySelector("[tabindex='0']")?.setAttribute("tabindex", "-1");
+      button.tabIndex = 0;
+      readout.textContent = title;
+    });
     button.addEventListener("click", () => {
       const next = frame === top ? (frame.caller ?? frame) : frame;
       holder.replaceChildren(draw(next, next));
@@ -69,20 +107,23 @@ function flameFigure(root, heading, caption, describe) {
       "figcaption",
       {},
       html("b", {}, heading),
-      `: ${caption} Press a frame to zoom in, and the top one to zoom out.`,
+      `: ${caption} Press a frame to zoom in, and the top one to zoom out. Arrows move.`,
     ),
     holder,
+    readout,
   );
 }
 
 /** @param {Entry | undefined} flame */
 function flameGraph(flame) {
   if (!flame) return null;
+  /** @type {Format} */
+  const amount = FORMATS[flame.unit] ?? ((value) => `${value} ${flame.unit}`);
   return flameFigure(
     framesOf(flame),
     "Flame graph",
-    `${flame.type}, in ${flame.unit}, over the first profiled launch.`,
-    (frame) => FORMATS.share(frame.value / flame.total),
+    `${flame.type}, ${amount(flame.total)} over the first profiled launch.`,
+    (frame) => `${amount(frame.value)}, ${FORMATS.share(frame.value / flame.total)} of all`,
   );
 }
 

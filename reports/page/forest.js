@@ -1,4 +1,4 @@
-// The answer in words, and every comparison against its budget.
+// Every comparison against its budget.
 
 /** @param {Entry} comparison */
 function standing(comparison) {
@@ -13,55 +13,9 @@ function standing(comparison) {
   };
 }
 
-/**
- * @param {PageData} data
- * @param {Entry[]} comparisons
- */
-function answer({ runs, checks, tally, history }, comparisons) {
-  const worst = comparisons
-    .filter((one) => isKnown(one.overhead) && !one.versus)
-    .sort((a, b) => b.overhead.low - a.overhead.low)[0];
-  const troubles = checks.filter((check) => check.exit_code !== 0);
-  const chance = runs.length === 1 && runs[0].chance;
-  return (
-    checks.length > 0 &&
-    html(
-      "div",
-      { class: "answer" },
-      html("p", { class: "lead" }, `Of ${counted(checks.length, "check")}: ${tally}.`),
-      worst &&
-        html(
-          "p",
-          {},
-          comparisons.length > 1 && "The highest cost that is sure: ",
-          html("b", {}, worst.label),
-          `. ${worst.sentence}.`,
-        ),
-      history?.regressions > 0 &&
-        html(
-          "p",
-          { class: "bad" },
-          `▲ The history has ${counted(history?.regressions, "new regression")}.`,
-        ),
-      history?.ended > 0 &&
-        html("p", { class: "unsure" }, `${history?.ended} of the history's series ended.`),
-      troubles.length > 0 &&
-        html(
-          "ul",
-          {},
-          ...troubles
-            .slice(0, 5)
-            .map(({ name, message }) => html("li", {}, html("b", {}, name), `: ${message}`)),
-        ),
-      chance &&
-        html(
-          "p",
-          { class: "quiet" },
-          `${chance.slower_or_faster} of ${chance.comparisons} ` +
-            `came out slower or faster. Chance alone would seldom give more than ${chance.most_by_chance}.`,
-        ),
-    )
-  );
+/** @param {Entry} comparison */
+function hasEstimate({ overhead }) {
+  return isKnown(overhead) && !saysNothing(overhead);
 }
 
 /**
@@ -73,15 +27,21 @@ function whisker(comparison, place) {
   const part = (kind, from, to = from) =>
     html("i", { class: kind, style: `left:${place(from)}%;width:${place(to) - place(from)}%` });
   const { overhead, budget_limit: budget } = comparison;
+  const isDrawn = hasEstimate(comparison);
+  const limit = Number.isFinite(budget) && part("budget", budget);
+  if (limit) {
+    limit.dataset.label = FORMATS.share(budget);
+    limit.classList.toggle("at-right", place(budget) > 80);
+  }
   return html(
     "div",
     { class: `whisker ${standing(comparison).tone}`, "aria-hidden": "true" },
     part("zero", 0),
-    Number.isFinite(budget) && part("budget", budget),
-    isKnown(overhead) && part("span", overhead.low, overhead.high),
-    isKnown(overhead) && place(overhead.low) === 0 && part("cut-left", overhead.low),
-    isKnown(overhead) && place(overhead.high) === 100 && part("cut-right", overhead.high),
-    isKnown(overhead) && part("dot", overhead.estimate),
+    limit,
+    isDrawn && part("span", overhead.low, overhead.high),
+    isDrawn && place(overhead.low) === 0 && part("cut-left", overhead.low),
+    isDrawn && place(overhead.high) === 100 && part("cut-right", overhead.high),
+    isDrawn && part("dot", overhead.estimate),
   );
 }
 
@@ -121,7 +81,7 @@ function filters(plot, details) {
  * @param {HTMLElement[]} details one for each
  */
 function forest(comparisons, details) {
-  const known = comparisons.filter((one) => isKnown(one.overhead));
+  const known = comparisons.filter(hasEstimate);
   // A few very wide intervals would squeeze the rest into a dot, so those run off the edge.
   const reach = 3 * Math.max(0.01, ...known.map((one) => Math.abs(one.overhead.estimate)));
   const ends = [
@@ -147,17 +107,22 @@ function forest(comparisons, details) {
     ["Comparison", "Overhead, 95% interval", scale, "Verdict"],
     comparisons.map((one, i) => {
       const link = html("a", { href: `#${details[i].id}` }, one.label);
-      link.addEventListener("click", () => details[i].setAttribute("open", ""));
       const { mark, tone } = standing(one);
+      const warnings = one.remarks.warnings.join("\n");
       return [
         link,
-        figureCell(one.overhead, FORMATS.percent),
+        changeCell(one.overhead),
         whisker(one, place),
-        html("span", { class: tone }, mark),
+        html(
+          "span",
+          { class: tone },
+          mark,
+          warnings && html("span", { class: "unsure", title: warnings }, " ⚠"),
+        ),
       ];
     }),
   );
-  plot?.classList.add("forest");
+  plot?.classList.replace("cards", "forest");
   return (
     plot &&
     section(
@@ -168,6 +133,7 @@ function forest(comparisons, details) {
         "p",
         { class: "quiet" },
         "The solid line is no cost, and a dashed one is the budget. An arrow runs off the scale.",
+        comparisons.some((one) => one.remarks.warnings.length) && " ⚠ marks one with warnings.",
       ),
     )
   );

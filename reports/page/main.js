@@ -1,12 +1,20 @@
 const MOST_COMPARISONS_OPEN = 2;
+const MOST_COMPARISONS_PRINTED = 8;
 
-/** @param {Entry[]} runs */
+/**
+ * @param {Entry[]} runs
+ * @returns {Entry[]}
+ */
 function comparisonsOf(runs) {
-  return runs.flatMap((run, i) =>
-    run.comparisons.map((/** @type {Entry} */ one) =>
-      runs.length > 1 ? { ...one, run: `run ${i + 1}`, label: `Run ${i + 1}: ${one.label}` } : one,
-    ),
-  );
+  return runs
+    .flatMap((run, i) =>
+      (run.comparisons ?? []).map((/** @type {Entry} */ one) => ({
+        ...one,
+        isMeans: Boolean(run.calibration ?? run.benchmarks) && one.verdict !== "invalid",
+        ...(runs.length > 1 && { run: `run ${i + 1}`, label: `Run ${i + 1}: ${one.label}` }),
+      })),
+    )
+    .map((one, i) => ({ ...one, id: `comparison-${i + 1}` }));
 }
 
 /**
@@ -23,30 +31,35 @@ function comparisonsOf(runs) {
 function drawPage(data) {
   const { runs, compared, readings, history } = data;
   const comparisons = comparisonsOf(runs);
-  const details = comparisons.map((one, i) =>
-    filled(
-      folded(
-        one.label,
-        () => comparisonParts(one, readings),
-        comparisons.length <= MOST_COMPARISONS_OPEN,
-      ),
-      { id: `comparison-${i + 1}` },
-      [],
+  const details = comparisons.map((one) =>
+    folded(
+      one.label,
+      () => comparisonParts(one, readings, comparisons.length === 1 && !one.isMeans),
+      comparisons.length <= MOST_COMPARISONS_OPEN && !one.isMeans,
+      {
+        id: one.id,
+        class: comparisons.length <= MOST_COMPARISONS_PRINTED && !one.isMeans ? "printed" : "",
+      },
     ),
   );
+  const trend = histories(history),
+    hasRegressed = history?.regressions > 0;
   const sections = [
+    hasRegressed && trend,
+    differences(compared),
+    calibrations(runs),
+    kernels(runs),
+    causeMatrix(runs.flatMap((run) => run.causes ?? [])),
     contests(runs, readings),
     forest(comparisons, details),
-    differences(compared),
-    heatMap(comparisons),
-    section("Details", ...details),
+    heatMap(comparisons.filter((one) => !one.isMeans)),
     costCurves(runs.flatMap((run) => run.curves ?? [])),
     accuracy(comparisons),
-    causeMatrix(runs.flatMap((run) => run.causes ?? [])),
     testsAndSkips(runs),
-    machines(runs),
-    histories(history),
+    section("Details", ...details),
+    !hasRegressed && trend,
     repeating(runs),
+    machines(runs),
   ].flatMap((node) => node || []);
   const origins = runs.map((run, i) =>
     html(
@@ -65,8 +78,9 @@ function drawPage(data) {
   document.title = `tare, ${runs.map(runName).join(" and ") || "history"}`;
   document.body.append(
     pageHeader(sections),
-    html("main", {}, ...origins, answer(data, comparisons), ...sections),
+    html("main", {}, answer(data, comparisons), ...origins, ...sections),
   );
+  watchFolds();
 }
 
 drawPage(JSON.parse(document.getElementById("data")?.textContent ?? ""));

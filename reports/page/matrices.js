@@ -1,4 +1,4 @@
-// Grids: the comparisons as a heat map, the GC causes, and the tests.
+// Grids: the comparisons as a heat map, and the tests.
 
 /**
  * @param {Entry[]} entries
@@ -23,16 +23,16 @@ function grid(entries, rowOf, columnOf, cellOf) {
   );
 }
 
-/** @param {Entry[]} comparisons */
-function heatMap(comparisons) {
-  const known = comparisons.filter((one) => isKnown(one.overhead));
-  /** @type {(key: string) => boolean} */
-  const varies = (key) => known.some((one) => one[key] !== known[0][key]);
+/**
+ * Gives what names a comparison among these, apart from its profiler.
+ * @param {Entry[]} comparisons
+ * @returns {(comparison: Entry) => string}
+ */
+function settingsThatDiffer(comparisons) {
   const keys = ["run", "workload", "variant", "jdk", "gc", "cores", "metric_name"].filter(
-    (key) => key === "workload" || varies(key),
+    (key) => key === "workload" || comparisons.some((one) => one[key] !== comparisons[0][key]),
   );
-  /** @type {(one: Entry) => string} */
-  const rowOf = (one) =>
+  return (one) =>
     keys
       .flatMap((key) =>
         key === "jdk"
@@ -42,6 +42,12 @@ function heatMap(comparisons) {
             : (one[key] ?? []),
       )
       .join(", ");
+}
+
+/** @param {Entry[]} comparisons */
+function heatMap(comparisons) {
+  const known = comparisons.filter(hasEstimate),
+    rowOf = settingsThatDiffer(known);
   const columns = grouped(known, (one) => one.profiler).size,
     rows = grouped(known, rowOf).size;
   // A grid that is mostly holes says less than the list above it.
@@ -50,7 +56,7 @@ function heatMap(comparisons) {
   const hottest = Math.max(0.01, ...known.map((one) => one.overhead.low));
   return section(
     "Heat map",
-    html("p", { class: "quiet" }, "The darker, the higher the cost that is sure."),
+    html("p", { class: "quiet" }, "The stronger the colour, the higher the interval's low end."),
     grid(
       known,
       rowOf,
@@ -73,46 +79,6 @@ function heatMap(comparisons) {
         ),
       }),
     ),
-  );
-}
-
-/** @param {Entry[]} causes */
-function causeMatrix(causes) {
-  /** @type {Record<string, string[]>} */
-  const looks = {
-    reproduced: ["✔ reproduced", "good"],
-    "not-reproduced": ["✖ not reproduced", "bad"],
-  };
-  const tried = causes.filter((one) => one.gc && one.jdk);
-  return section(
-    "GC causes",
-    grid(
-      tried,
-      (one) => one.cause,
-      (one) => `JDK ${one.jdk}, ${one.gc}`,
-      ([one]) => {
-        const [text, tone] = looks[one.status] ?? ["unreachable", "quiet"];
-        return {
-          key: one.status,
-          content: html("span", { class: `figure ${tone}`, title: one.reason ?? "" }, text),
-        };
-      },
-    ),
-    causes.length > 0 &&
-      folded(
-        "Proofs and reasons",
-        () => [
-          table(
-            ["Cause", "Where", "Proof or reason"],
-            causes.map((one) => [
-              one.cause,
-              one.gc && one.jdk && `JDK ${one.jdk}, ${one.gc}`,
-              one.proof ? html("code", {}, one.proof.text) : one.reason,
-            ]),
-          ),
-        ],
-        causes.length <= 5,
-      ),
   );
 }
 

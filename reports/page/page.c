@@ -9,6 +9,7 @@
 #include "reports/checks.h"
 #include "reports/compare.h"
 #include "reports/readings.h"
+#include "reports/remarks.h"
 #include "reports/topology.h"
 #include "reports/wording.h"
 
@@ -18,16 +19,42 @@ static const char head[] =
     "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; "
     "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
     "<link rel=\"icon\" href=\"data:,\">\n<title>tare</title>\n<style>\n";
-static const char *const run_parts[] = {"page.css",  "text.js",   "elements.js",   "chart.js",
-                                        "flame.js",  "forest.js", "comparison.js", "matrices.js",
-                                        "trends.js", "versus.js", "machine.js",    "main.js",
-                                        NULL};
+static const char *const run_parts[] = {
+    "page.css",       "text.js",   "elements.js",   "chart.js",    "flame.js",
+    "answer.js",      "forest.js", "comparison.js", "matrices.js", "causes.js",
+    "calibration.js", "trends.js", "history.js",    "versus.js",   "machine.js",
+    "main.js",        NULL};
+
+static json_t *take_words(struct words words)
+{
+    json_t *list = document_words(&words);
+    words_release(&words);
+    return list;
+}
+
+static json_t *take_or_null(char *text)
+{
+    return text ? document_take_text(text) : json_null();
+}
+
+static json_t *remarks_on(const json_t *comparison)
+{
+    return json_pack("{so so so ss sb so so so}", "changes",
+                     take_words(remarks_changes(comparison)), "warnings",
+                     take_words(remarks_warnings(comparison)), "next",
+                     take_or_null(remarks_next_step(comparison)), "schedule",
+                     remarks_schedule(comparison), "was_traded", remarks_was_traded(comparison),
+                     "running_cost", take_or_null(remarks_running_cost(comparison)), "pilot",
+                     take_or_null(remarks_pilot(comparison)), "set_aside",
+                     take_or_null(remarks_set_aside(comparison)));
+}
 
 /* Only the first pair's launches have anything to draw. */
 static json_t *slim_comparison(const json_t *comparison)
 {
     json_t *slim = json_copy((json_t *)comparison), *ratios = json_array(), *pair;
-    const json_t *pairs = json_object_get(comparison, "pair_records");
+    const json_t *pairs = json_object_get(comparison, "pair_records"),
+                 *first = json_array_get(pairs, 0);
     size_t index;
     json_array_foreach (pairs, index, pair)
         json_array_append_new(ratios, document_number(document_get_number(pair, "log_ratio")));
@@ -35,13 +62,14 @@ static json_t *slim_comparison(const json_t *comparison)
     json_object_del(slim, "set_aside_pair_records");
     json_object_update_new(
         slim,
-        json_pack("{so sO? sO? so so so}", "log_ratios", ratios, "baseline_detail",
-                  json_object_get(json_object_get(json_array_get(pairs, 0), "baseline"), "detail"),
-                  "profiled_detail",
-                  json_object_get(json_object_get(json_array_get(pairs, 0), "profiled"), "detail"),
+        json_pack("{so sO? sO? sb so so so so}", "clock_log_ratios", ratios, "baseline_detail",
+                  json_object_get(json_object_get(first, "baseline"), "detail"), "profiled_detail",
+                  json_object_get(json_object_get(first, "profiled"), "detail"), "has_recording",
+                  document_get_text(json_object_get(first, "profiled"), "recording") != NULL,
                   "label", document_take_text(wording_full_label(comparison)), "sentence",
                   document_take_text(wording_verdict(comparison)), "metric_name",
-                  document_text(wording_metric(comparison).text)));
+                  document_text(wording_metric(comparison).text), "remarks",
+                  remarks_on(comparison)));
     return slim;
 }
 
@@ -77,12 +105,12 @@ static json_t *slim_result(const json_t *result)
     size_t index;
     json_array_foreach (json_object_get(result, "comparisons"), index, comparison)
         json_array_append_new(comparisons, slim_comparison(comparison));
-    json_object_update_new(slim,
-                           json_pack("{so so so}", "comparisons", comparisons, "command_line",
-                                     command_line(result), "drawing",
-                                     json_object_get(json_object_get(result, "machine"), "layout")
-                                         ? draw_machine(result)
-                                         : json_null()));
+    json_object_update_new(
+        slim, json_pack("{so so so so}", "never_ran", checks_never_ran(result), "comparisons",
+                        comparisons, "command_line", command_line(result), "drawing",
+                        json_object_get(json_object_get(result, "machine"), "layout")
+                            ? draw_machine(result)
+                            : json_null()));
     return slim;
 }
 

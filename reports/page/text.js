@@ -4,6 +4,13 @@
 /** @typedef {{estimate: number, low: number, high: number}} Interval */
 /** @typedef {(value: number) => string} Format */
 
+// Never with an exponent, which JavaScript would give to some small numbers and not to others.
+const THREE_DIGITS = new Intl.NumberFormat("en", {
+  maximumSignificantDigits: 3,
+  useGrouping: false,
+});
+const TOO_FEW = "too few pairs";
+
 /**
  * @param {number} step
  * @param {string[]} suffixes
@@ -13,17 +20,18 @@ function scaled(step, suffixes) {
   return (value) => {
     let index = 0;
     for (; index + 1 < suffixes.length && Math.abs(value) >= 999.5; index++) value /= step;
-    return Number(value.toPrecision(3)) + suffixes[index];
+    return THREE_DIGITS.format(value + 0) + suffixes[index];
   };
 }
 
 /** @type {Record<string, Format>} */
 const NUMBER_FORMATS = {
   seconds: (value) => scaled(1000, [" ns", " µs", " ms", " s"])(value * 1e9),
+  nanoseconds: (value) => FORMATS.seconds(value / 1e9),
   bytes: scaled(1024, [" B", " KB", " MB", " GB", " TB"]),
   bytes_per_second: (value) => FORMATS.bytes(value) + "/s",
   count: scaled(1000, ["", "k", "M", "G"]),
-  share: (value) => Number((100 * value).toPrecision(3)) + "%",
+  share: (value) => THREE_DIGITS.format(100 * value) + "%",
   points: (value) => (value > 0 ? "+" : "") + (100 * value).toFixed(Math.abs(value) < 0.1 ? 2 : 1),
   percent: (value) => FORMATS.points(value) + "%",
 };
@@ -39,9 +47,27 @@ const FORMATS = Object.fromEntries(
   ]),
 );
 
+/**
+ * For a difference.
+ * @param {Format} format
+ * @returns {Format}
+ */
+function signed(format) {
+  return (value) => (value > 0 ? "+" : "") + format(value);
+}
+
 /** @param {Entry | null | undefined} interval */
 function isKnown(interval) {
   return [interval?.estimate, interval?.low, interval?.high].every(Number.isFinite);
+}
+
+/**
+ * Whether a relative change is so wide that its estimate would only mislead, as in wording.c.
+ * @param {Entry | null | undefined} change
+ */
+function saysNothing(change) {
+  const { low, high } = change ?? {};
+  return low < 0 && high - low > 1 && 1 + high > 3 * (1 + low);
 }
 
 /**

@@ -1,8 +1,7 @@
-// How the overhead changes: with the rate, between runs, and over the nights.
+// How the overhead changes: with the rate, and between runs.
 
 const OVERHEAD_AXIS = { label: "overhead", format: FORMATS.percent };
 const RATE_AXIS = { label: "samples a second", format: FORMATS.count, log: 10 };
-const MOST_HISTORIES_OPEN = 4;
 
 /** @param {Entry[]} curves */
 function costCurves(curves) {
@@ -23,7 +22,9 @@ function costCurves(curves) {
               ),
             },
           ],
-          Number.isFinite(curve.budget_limit) ? [{ y: curve.budget_limit, label: "budget" }] : [],
+          Number.isFinite(curve.budget_limit)
+            ? [{ y: curve.budget_limit, label: `budget ${FORMATS.share(curve.budget_limit)}` }]
+            : [],
         );
         drawn?.append(
           html(
@@ -32,7 +33,7 @@ function costCurves(curves) {
             `A sample costs ${withInterval(curve.cost_per_sample_seconds, FORMATS.seconds)}.`,
           ),
         );
-        return drawn;
+        return drawn ?? missingChart(curve.curve, "no interval has both a rate and an overhead");
       }),
     ),
   );
@@ -65,12 +66,38 @@ function accuracy(comparisons) {
       ["Comparison", "Overhead", "Error, in points", "In"],
       all.map((one) => [
         one.comparison.label,
-        figureCell(one.comparison.overhead, FORMATS.percent),
+        changeCell(one.comparison.overhead),
         figureCell(one.error ?? one, FORMATS.points),
         one.worst_method,
       ]),
     ),
   );
+}
+
+/**
+ * @param {Entry[]} compared
+ * @returns {Child[]}
+ */
+function differencesAnswer(compared) {
+  return compared.flatMap((pair, i) => {
+    const rows = [...pair.comparisons, ...pair.benchmarks];
+    const changed = rows.filter((row) => ["higher", "lower"].includes(row.verdict));
+    return [
+      lead(
+        "",
+        `Run ${i + 2} against run 1: ${changed.length} of the ${rows.length} that both have differ.`,
+      ),
+      bullets(
+        changed.map(({ label, verdict, difference, unit }) => [
+          `${label} is ${verdict}: `,
+          unit
+            ? withInterval(difference, FORMATS.percent)
+            : `${withInterval(difference, FORMATS.points)} points`,
+        ]),
+        MOST_LISTED,
+      ),
+    ];
+  });
 }
 
 /** @param {Entry[]} compared each later run against the first */
@@ -100,81 +127,5 @@ function differences(compared) {
         ]),
       ),
     ]),
-  );
-}
-
-/** @param {Entry} run */
-function runName({ labels = {}, started }) {
-  return (
-    Object.entries(labels)
-      .map((label) => label.join("="))
-      .join(" ") || started
-  );
-}
-
-/**
- * @param {Entry} series
- * @returns {Child[]}
- */
-function historyParts({ nights, runs, changes, reading, unit, method_changes: methods }) {
-  const isKernel = reading === "kernel";
-  const first = runs - nights.length;
-  return [
-    gallery(
-      chart(
-        "Runs",
-        { label: "run, from 0", format: String, whole: true },
-        isKernel ? { label: "the kernel's figure", format: FORMATS[unit] } : OVERHEAD_AXIS,
-        [
-          {
-            name: "",
-            points: nights.map((/** @type {Interval} */ night, /** @type {number} */ i) =>
-              pointAt(first + i, night),
-            ),
-          },
-        ],
-        [...changes, ...methods].flatMap(({ index, kind, to }) =>
-          index > first ? { x: index - 0.5, label: kind ?? to } : [],
-        ),
-      ),
-    ),
-    table(
-      ["Change", isKernel ? "By" : "In points", "From", "To"],
-      changes.map((/** @type {Entry} */ change) => [
-        html(
-          "span",
-          { class: change.status === "regression" ? "bad" : "plain" },
-          `${change.kind}, ${change.status}`,
-        ),
-        figureCell(change.difference, isKernel ? FORMATS.percent : FORMATS.points),
-        runName(change.run_before),
-        runName(change.run_after),
-      ]),
-    ),
-    table(
-      ["Method", "In place of", "From"],
-      methods.map((/** @type {Entry} */ { to, from, run_after: run }) => [to, from, runName(run)]),
-    ),
-  ];
-}
-
-/** @param {Entry | null} history */
-function histories(history) {
-  /** @type {(series: Entry) => boolean} */
-  const regressed = ({ changes }) =>
-    changes.some((/** @type {Entry} */ one) => one.status === "regression");
-  /** @type {Entry[]} */
-  const all = [...(history?.series ?? [])].sort(
-    (a, b) => Number(regressed(b)) - Number(regressed(a)),
-  );
-  return section(
-    "History",
-    ...all.map((series, i) =>
-      folded(
-        `${regressed(series) ? "▲ regression: " : ""}${series.ended ? "ended: " : ""}${series.label}`,
-        () => historyParts(series),
-        i < MOST_HISTORIES_OPEN,
-      ),
-    ),
   );
 }

@@ -18,6 +18,41 @@ function sideName({ versus, arms }, side) {
 }
 
 /**
+ * @param {Entry} arm
+ * @param {string} unit
+ */
+function againstBaseline({ change, difference }, unit) {
+  return isKnown(change) ? changeCell(change) : figureCell(difference, signed(FORMATS[unit]));
+}
+
+/**
+ * @param {Entry} run
+ * @param {string[][]} styles
+ * @returns {Child[]}
+ */
+function contestsAnswer(run, styles) {
+  return (run.versus ?? []).slice(0, MOST_LISTED).flatMap((/** @type {Entry} */ contest) => {
+    /** @type {Entry[]} */
+    const arms = contest.arms;
+    /** @type {Record<string, string>} */
+    const words = { slower: "worse", faster: "better", negligible: "the same" };
+    const baseline = arms.find((arm) => arm.is_baseline)?.name;
+    return [
+      lead("", `${contest.name}: ${readingLabel(contest.reading, styles)}, against ${baseline}`),
+      bullets(
+        arms
+          .filter((arm) => !arm.is_baseline)
+          .map((arm) => [
+            html("b", {}, arm.name),
+            ` is ${words[arm.verdict] ?? arm.verdict}: `,
+            againstBaseline(arm, contest.unit).content,
+          ]),
+      ),
+    ];
+  });
+}
+
+/**
  * @param {Entry} contest
  * @param {string[][]} styles
  * @returns {Child[]}
@@ -26,18 +61,14 @@ function contestParts({ name, reading, unit, arms }, styles) {
   return [
     html("h3", {}, `${name}, by ${readingLabel(reading, styles)}`),
     table(
-      ["Rank", "Arm", "JDK", "GC", "Its own, 95% interval", "Against the baseline", "Launches"],
+      ["Arm", "Rank", "Against the baseline", "Its own, 95% interval", "JDK", "GC", "Launches"],
       arms.map((/** @type {Entry} */ arm) => [
-        String(arm.rank ?? "–"),
         arm.name,
+        String(arm.rank ?? "–"),
+        arm.is_baseline ? "baseline" : againstBaseline(arm, unit),
+        figureCell(arm.value, FORMATS[unit]),
         String(arm.jdk),
         arm.gc,
-        figureCell(arm.value, FORMATS[unit]),
-        arm.is_baseline
-          ? "baseline"
-          : isKnown(arm.change)
-            ? figureCell(arm.change, FORMATS.percent)
-            : figureCell(arm.difference, FORMATS[unit]),
         String(arm.launches),
       ]),
     ),

@@ -23,7 +23,7 @@ static void print_latency(const char *name, const json_t *statistic, const char 
     if (!wording_has_interval(json_object_get(statistic, "change")))
         return;
     if (wording_says_nothing(json_object_get(statistic, "change"))) {
-        fprintf(out, "%s%-5s has " WORDING_TOO_FEW "\n", indent, name);
+        fprintf(out, "%s%-5s has " WORDING_TOO_FEW "; raise --pairs\n", indent, name);
         return;
     }
     fprintf(out, "%s%-5s changes by ", indent, name);

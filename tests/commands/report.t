@@ -84,15 +84,20 @@ cp cause/report.html cause.html
 CHROMIUM=$CHROMIUM node "$root/tests/report/drive.mjs" {all,cause,run,machine,two,many}.html >out 2>err
 check "no page has an error, a request, a hole or injected markup" json \
     'map(.faults + .holes + [.injected]) | debug == [range(6) | [0]]'
-check "each works in dark, on a phone and in print" json 'all(.switchesTheme and .fitsPhone and .printsLight)'
+check "each works in dark, on a phone and in print" json 'all(.switchesTheme and .fitsPhone and .printsLight and
+    .offPhone + .printed.cut == [])'
 check "each shows only the sections that have data" json 'map(.sections) | .[0] == ["Comparisons",
-    "Heat map", "Details", "Cost curves", "Accuracy", "Tests", "Machine", "History", "To repeat it"]
-    and .[1] == ["GC causes", "Machine", "To repeat it"] and any(.[4][]; . == "Differences")'
+    "Heat map", "Cost curves", "Accuracy", "Tests", "Details", "History", "To repeat it", "Machine"]
+    and .[1] == ["GC causes", "To repeat it", "Machine"] and any(.[4][]; . == "Differences")'
 check "the charts are drawn" json '["Pairs", "Warm-up", "CPU split", "GC pauses", "Flame graph",
     "Latency", "Memory"] - [.[].charts[]] == []'
 check "the keyboard sorts, filters and zooms" json '.[0] | .zooms and
     .sorted == (.sorted | sort | reverse) and (.filtered | length == 2 and all(contains("dose")))'
 check "names stay text" json '.[0].rows[0] | contains("</script><blink a=")'
+check "a machine's page begins with its caches and bandwidth" json '.[3] | .sections[0] == "Kernels" and
+    .open == [] and (.answer | (.[1] | test("^L1 latency .a cache of 48 KB.: [0-9.]+ ns ")) and
+    any(test("^read, one core: [0-9.]+ GB/s "))) and any(.chartTexts[]; . == "L2 2 MB")'
+check "two runs begin with what differs" json '.[4].answer[1] | endswith("is higher: +6.00 [+1.00, +11.0] points")'
 check "a thousand comparisons are all there" json '.[5].rows | length == 1000'
 
 done_testing

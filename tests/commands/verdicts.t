@@ -50,7 +50,7 @@ check "JUnit lets that pass" grep -q 'failures="0" errors="0"' out
 mixed() {
     jq '.planned = ($ARGS.positional | length) | .comparisons |= [.[0] as $one | $ARGS.positional |
         to_entries[] | $one + {index: .key, name: "n\(.key)", budget: .value} |
-        if .budget == "none" then del(.budget, .budget_limit) else . end]' shard/result.json \
+        if .budget == "none" then del(.budget, .budget_limit, .budgets) else . end]' shard/result.json \
         --args "${@:2}" >"$1.json"
 }
 mixed all within over over undecided undecided undecided none none none none
