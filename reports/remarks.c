@@ -119,9 +119,13 @@ static char *ask_for_time(const json_t *comparison, const char *aim, const char 
 char *remarks_next_step(const json_t *comparison)
 {
     bool is_undecided = document_text_is(comparison, "budget", "undecided");
-    if (document_text_is(comparison, "verdict", "invalid") || !result_is_finished(comparison) ||
-        !(is_undecided || document_text_is(comparison, "verdict", "inconclusive") ||
-          wording_is_too_wide(json_object_get(comparison, "overhead"))))
+    /* A budget that is decided answers the question, however wide the interval. */
+    bool is_open = json_object_get(comparison, "budget")
+                       ? is_undecided
+                       : document_text_is(comparison, "verdict", "inconclusive") ||
+                             wording_is_too_wide(json_object_get(comparison, "overhead"));
+    if (!is_open || document_text_is(comparison, "verdict", "invalid") ||
+        !result_is_finished(comparison))
         return NULL;
     const char *aim = is_undecided ? "to decide the budget" : "to narrow the interval";
     if (document_text_is(comparison, "stopped_by", "pairs"))

@@ -130,8 +130,7 @@ function causeMatrix(causes) {
       html(
         "p",
         { class: "quiet" },
-        "A blank cell was not tried: that JDK lacks the GC, or it was not asked for. " +
-          "Where a cause is unreachable, the reason is below.",
+        "A blank cell was not tried. Where a cause is unreachable, the reason is below.",
       ),
     ...byCause.map(([name, attempts]) =>
       folded(

@@ -261,7 +261,9 @@ function comparisonParts(comparison, styles, isAnswered) {
     failure?.command && html("pre", {}, `${failure.command}\n\n${failure.last_output ?? ""}`),
     budgetsTable(comparison),
     ...explanationParts(comparison),
-    ...(failure && !comparison.pairs ? [] : chartsOf(comparison, latency.chart)),
+    ...(comparison.pairs
+      ? chartsOf(comparison, latency.chart)
+      : [missingChart("Pairs", "none was finished")]),
     latency.table,
     !failure && readingsTable(comparison, styles),
     facts([
