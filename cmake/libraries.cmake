@@ -9,7 +9,7 @@ find_package(PkgConfig REQUIRED)
 find_program(PROTOC protoc-c REQUIRED)
 find_path(UTHASH_FOLDER uthash.h REQUIRED)
 include_directories(SYSTEM ${UTHASH_FOLDER})
-pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54)
+pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 set(libraries "Lua ${LUA_VERSION}" "Boost.Math ${Boost_VERSION}")
 foreach(library JANSSON:jansson ARCHIVE:libarchive PCRE:libpcre2-8 SQLITE:sqlite3
         HWLOC:hwloc PROTOBUF:libprotobuf-c ZLIB:zlib CURL:libcurl)

@@ -12,6 +12,8 @@ pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(NOT CMOCKA_FOUND)
   return()
 endif()
+# cmocka 2 deprecates macros whose successors cmocka 1 lacks.
+target_compile_options(PkgConfig::CMOCKA INTERFACE -Wno-deprecated-declarations)
 
 # One executable per file, because prove accepts only one plan from each.
 add_custom_target(unit_tests)
@@ -19,7 +21,7 @@ file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.c)
 foreach(source ${unit_sources})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} EXCLUDE_FROM_ALL ${source})
-  target_link_libraries(${name} PRIVATE cli PkgConfig::CMOCKA)
+  target_link_libraries(${name} PRIVATE cli PkgConfig::CMOCKA Threads::Threads)
   add_dependencies(unit_tests ${name})
 endforeach()
 

@@ -225,13 +225,15 @@ int64_t moving_tree_cpu_ns(const struct launch *launch)
 void moving_hold(struct launch *launch, bool held)
 {
     const struct thread_list *list = launch->threads;
+    /* Where its helpers cannot be listed, its process group stands for them. */
+    pid_t root = os_sees_threads ? launch->jvm.process.root : -launch->jvm.process.root;
     /* While their parent is stopped, it cannot reap them, so their numbers stay theirs. */
     if (held) {
-        kill(launch->jvm.process.root, SIGSTOP);
+        kill(root, SIGSTOP);
         moving_find_helpers(launch);
     }
     for (size_t i = list->helper_count; i-- > 0;)
         kill(list->helpers[i], held ? SIGSTOP : SIGCONT);
     if (!held)
-        kill(launch->jvm.process.root, SIGCONT);
+        kill(root, SIGCONT);
 }

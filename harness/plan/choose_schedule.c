@@ -88,8 +88,7 @@ static const char *why_stopping_distorts(const struct comparison_plan *plan)
 static const char *why_no_turns(const struct comparison_plan *plan)
 {
     const struct workload *workload = &plan->arms->workload;
-    if (workload->threads &&
-        (has_too_many_threads(workload) || (workload->is_users && !os_sees_threads)))
+    if (workload->threads && has_too_many_threads(workload))
         return "tare cannot stop these threads cheaply";
     if (plan->times_whole_process && workload->is_wrapped)
         return "a script or a build may write anywhere";

@@ -37,7 +37,7 @@ check "and an event that needs PAPI says so" first \
     '.readings.PAPI_L2_TCM_per_operation.baseline.unavailable | test("does not know this CPU")'
 
 export LIBPFM_FORCE_PMU=amd64_fam19h_zen3
-PMU_STUCK=1 measure --workload compute --profiler none
+PMU_STUCK=1 run overhead --json --pairs 2 --profiler none -- java -version
 check "no instructions at all is no count" first \
     '.readings.PAPI_TOT_INS_per_operation.baseline.unavailable | test("stood still")'
 if "$tare" list counters --json | jq -e 'any(.source == "papi")' >/dev/null; then

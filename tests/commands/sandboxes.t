@@ -8,7 +8,7 @@ briefly=(--pairs 2 --warmup 50ms --window 100ms --profiler none)
 inside() {
     local real=$tare tare=$scratch/inside
     printf '#!/usr/bin/env bash\nSANDBOX_ROOT=%q LD_PRELOAD=%q exec %q "$@"\n' "$scratch/$1" \
-        "$root/build/tests/overhead/libsandbox.so" "$real" >"$tare"
+        "${SANDBOX:-$root/build/tests/overhead/libsandbox.so}" "$real" >"$tare"
     chmod +x "$tare"
     "${@:2}"
 }

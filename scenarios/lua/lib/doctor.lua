@@ -68,11 +68,12 @@ local CHECKS = {
     judge = function(seen)
       local hardware = #names_in(seen.counters, true, "^PAPI")
       local why_none = hardware == 0 and seen.counters[#seen.counters].reason
-      return ("%d hardware, %d software%s"):format(hardware,
-        #names_in(seen.counters, true) - hardware, why_none and ": " .. why_none or ""), hardware > 0
+      local software = #names_in(seen.counters, true) - hardware
+      return ("%d hardware, %d software%s"):format(hardware, software,
+        why_none and ": " .. why_none or ""), hardware > 0
     end,
     effect = "Without a PMU, instructions and misses are unavailable; times are not affected.",
-    fix = "Allow perf_event_open, on bare metal or a virtual machine that passes the PMU through." },
+    fix = "Allow perf_event_open, on bare metal or a virtual machine that has a PMU." },
   { name = "perf_event_paranoid",
     judge = fact("perf_event_paranoid", function(level)
       return ("%d"):format(level), level <= 1
