@@ -47,8 +47,8 @@ if home=$(jdk_home 17); then
         '[.comparisons[].gc] == ["serial"] and (.skipped[0].reason | contains("no cms GC"))'
     measure --workload compute --profiler none --jdk 17 --gc cms
     check "on its own, it is an error" exits 2 "has no cms GC"
-    measure --workload compute --jdk 17 --flags -XX:+UseConcMarkSweepGC --jvm-flags -XX:+UseG1GC
-    check "a flag that the JVM refuses is no profiler" exits 3 "UseConcMarkSweepGC"
+    measure --workload compute --jdk 17 --flags -XX:+UseNoSuchFlag
+    check "a flag that the JVM refuses is no profiler" exits 3 "UseNoSuchFlag"
     measure --workload compute --jdk 17 --flags -XX:+UseAdaptiveGCBoundary
     check "nor is a flag that it ignores" exits 3 "UseAdaptiveGCBoundary"
 else

@@ -96,7 +96,7 @@ static bool count_run(struct launch *launch, struct error *err)
     loader->steps = (struct steps){
         .count = loader->steps.count + 1,
         .wall_ns = os_monotonic_ns(),
-        .cpu_ns = os_process_cpu_ns(launch->jvm.process.pid),
+        .cpu_ns = moving_tree_cpu_ns(launch),
         .operations = loader->steps.operations + operations,
         .timed_seconds = loader->steps.timed_seconds +
                          (double)(loader->last_step_ns - loader->held_ns) / NS_PER_SECOND,
