@@ -9,6 +9,7 @@
 #define LONGEST_CHOSEN_WINDOW_SECONDS 16
 /* Fewer leave their own spread so uncertain that a longer window gains nothing. */
 #define WANTED_ROUNDS 8
+#define ROUNDS_TO_SIZE_A_WINDOW 3
 /* Below this, launches are cheap enough to measure how they differ. */
 #define SHORTEST_WARMUP_TO_TRADE_SECONDS 4
 #define SHORTEST_TRADED_ROUND_SECONDS 50
@@ -100,21 +101,23 @@ void timing_fit_variances(struct timing *timing, const struct comparison_plan *p
 {
     if (!isnan(plan->window_seconds) || plan->exact_pairs || plan->judged_reading)
         return;
-    double inside = 0, per_second = 0, windows = 0, count = (double)rounds->count;
-    for (const struct round *round = rounds->items; round < rounds->items + rounds->count;
-         round++) {
-        double seconds = round->sides[SIDE_PROFILED].window_seconds;
-        inside += pow(round->window_error, 2) / count;
-        per_second += pow(round->window_error, 2) * seconds / count;
-        windows += seconds / count;
-    }
+    double windows = column_mean(COLUMN(rounds, sides[SIDE_PROFILED].window_seconds));
+    double groups = timing_groups_per_round(plan), launching = round_seconds / groups - windows;
+    /* A window never shrinks again, so one disturbed round must not lengthen it. */
+    if (rounds->count < ROUNDS_TO_SIZE_A_WINDOW && launching < SHORTEST_WARMUP_TO_TRADE_SECONDS)
+        return;
+    struct column noise = COLUMN(rounds, window_error);
+    for (size_t i = 0; i < noise.count; i++)
+        noise.values[i] *= noise.values[i] * rounds->items[i].sides[SIDE_PROFILED].window_seconds;
+    double per_second = median_of(noise.values, noise.count), inside = per_second / windows;
+    double count = (double)rounds->count;
+    free(noise.values);
     /* Until rounds show otherwise, launches are taken to differ by the precision. */
     struct column ratios = overhead_log_ratios(rounds, plan);
     double seen =
         count > 1 ? fmax(0, pow(deviation_of(ratios.values, ratios.count), 2) - inside) : 0;
     free(ratios.values);
     double between = (2 * pow(plan->precision, 2) + (count - 1) * seen) / (count + 1);
-    double groups = timing_groups_per_round(plan), launching = round_seconds / groups - windows;
     double best = sqrt(launching * per_second / between);
     double enough = per_second / WANTED_ROUNDS / pow(plan->precision / 3, 2);
     double affordable = plan->max_seconds / WANTED_ROUNDS / groups - launching;

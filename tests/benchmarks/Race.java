@@ -34,6 +34,9 @@ public final class Race {
             tool.logRatios.add(Double.parseDouble(words[2]));
         });
         tools.values().forEach(Tool::print);
+        if (!tools.containsKey("tare")) {
+            return;
+        }
         // Neither way of drawing suits so few pairs alone: one trusts normality, one the sample.
         double[] normal = drawRatios(tools, Tool::deviationIfNormal);
         double[] resampled = drawRatios(tools, Tool::resampledDeviation);
@@ -97,11 +100,17 @@ public final class Race {
         double secondsFor(double deviation) {
             double count =
                     Math.max(isTare() ? 5 : 2, Math.floor(Math.pow(1.96 * deviation / TARGET, 2)));
-            while (student(count, isTare() ? Math.min(0.001 * count, 0.03) : 0.05) * deviation
-                    / Math.sqrt(count) > TARGET) {
+            while (quantile(count) * deviation / Math.sqrt(count) > TARGET) {
                 count = Math.floor(count * 1.01) + 1;
             }
             return count * seconds / logRatios.size();
+        }
+
+        /** As in harness/estimate/stopping.c. */
+        double quantile(double count) {
+            return isTare()
+                    ? student(count, Math.min(0.002 * count, 0.035)) * (1 + 1.5 / (count - 1))
+                    : student(count, 0.05);
         }
 
         void print() {
