@@ -72,6 +72,6 @@ check "and is not measured" first '.overhead.estimate == null and .latency == nu
 measure --workload compute --budget p99=5%
 check "a budget on latency needs a load" exits 2 "only a service under a load has it"
 measure --workload service --budget p95=5%
-check "an unknown statistic is refused" exits 2 'unknown statistic "p95"'
+check "an unknown statistic is refused" exits 2 'unknown reading "p95"'
 
 done_testing

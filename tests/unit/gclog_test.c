@@ -432,7 +432,7 @@ static void a_window_holds_what_starts_in_it(void **state)
     json_t *window = window_of(log, 1500, 3000, &err);
     assert_json(window, "",
                 "{'collections': 1, 'pauses': 2, 'pause_seconds': 0.602, 'worst_pause_seconds': "
-                "0.6, 'causes': {'System.gc()': 1}}");
+                "0.6, 'causes': {'System.gc()': 1}, 'full_collections': 1.0}");
     json_decref(window);
     window = window_of(log, 1000, 2000, &err);
     assert_number(window, "collections", 2);
@@ -448,7 +448,7 @@ static void a_window_is_zero_only_if_the_log_says_so(void **state)
         json_t *window = window_of(quiet[i], 0, 9000, &err);
         assert_json(window, "",
                     "{'collections': 0, 'pauses': 0, 'pause_seconds': 0.0, 'worst_pause_seconds': "
-                    "0.0, 'causes': {}}");
+                    "0.0, 'causes': {}, 'full_collections': 0.0}");
         json_decref(window);
     }
     assert_null(window_of("hello\n", 0, 9000, &err));

@@ -46,8 +46,8 @@ static struct interval overhead_of(struct side_shares baseline, struct side_shar
                                 own.busy,
                                 own.jit,
                                 own.asleep,
-                                own.beside,
-                                idle};
+                                .beside_share = own.beside,
+                                .idle_share = idle};
         }
         rounds_add(&rounds, &round);
     }
