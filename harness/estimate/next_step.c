@@ -132,7 +132,10 @@ struct interval next_step_forecast(const struct outcome *outcome,
     double wanted = budget && now->budget == BUDGET_UNDECIDED
                         ? fabs(log1p(now->overhead.estimate) - log1p(budget->limit))
                         : plan->precision;
-    if (!(now->error > 0) || now->freedom < 2)
+    bool awaits_another_reading =
+        now->budget == BUDGET_UNDECIDED &&
+        !(budget && now->overhead.low <= budget->limit && budget->limit < now->overhead.high);
+    if (!(now->error > 0) || now->freedom < 2 || awaits_another_reading)
         return NO_INTERVAL;
     double each = seconds_per_round(outcome), timed = each * (double)outcome->rounds.count;
     double once = outcome->seconds - timed,
