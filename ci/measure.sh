@@ -16,6 +16,38 @@ measure() {
         "$runs/$1/result.json"
 }
 
+# in_each_build COMMAND…: with $tare as this build, and then as OTHER_TARE if that is set.
+in_each_build() {
+    tare=build/tare "$@"
+    [[ -z ${OTHER_TARE:-} ]] || tare=$OTHER_TARE "$@" | sed 's/^/  the other build: /'
+}
+
+# ask ARGUMENT…: measures in each build.
+ask() {
+    in_each_build measure_anew "$@"
+}
+
+measure_anew() {
+    measure "$(basename "$(mktemp -d "$runs/asked-XXXX")")" "$@"
+}
+
+# Busy half the time, in bursts of one to four seconds, wherever the kernel puts it.
+neighbour() {
+    RANDOM=1
+    while kill -0 $$ 2>/dev/null; do
+        local until_us=$((${EPOCHREALTIME/./} + (1000 + RANDOM % 3000) * 1000))
+        while ((${EPOCHREALTIME/./} < until_us)); do :; done
+        sleep "$((1000 + RANDOM % 3000))e-3"
+    done
+}
+
+beside_neighbour() {
+    neighbour &
+    local id=$!
+    "$@"
+    kill "$id"
+}
+
 # subtract FIRST SECOND: of the runs with those names.
 subtract() {
     build/tare compare --json "$runs/$2" "$runs/$1" | jq -r --arg what "$1 minus $2" '

@@ -1,8 +1,9 @@
 # shellcheck shell=bash
-# For a benchmark that has parts, each a function check_PART. It gets a scratch folder, $runs.
+# For a benchmark that has parts, each a function check_PART. It gets a scratch folder, $runs,
+# which stays if KEEP_IN names a folder to make it in.
 
-runs=$(mktemp -d)
-trap 'rm -rf "$runs"' EXIT
+runs=$(mktemp -d ${KEEP_IN:+--tmpdir="$KEEP_IN"})
+[[ ${KEEP_IN:-} ]] || trap 'rm -rf "$runs"' EXIT
 
 # run_parts 'PART…' [CHOSEN…]
 run_parts() {
