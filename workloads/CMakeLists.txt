@@ -10,8 +10,11 @@ add_library(native_calls MODULE tare/stress/native_calls.c)
 target_include_directories(native_calls SYSTEM PRIVATE ${jni_headers})
 set_target_properties(native_calls PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${share})
 
-# What `tare cause --bundle` packs, so that a recipe can be built without tare.
+# What --bundle packs, so that a recipe or a replay can be built without tare.
 file(REMOVE_RECURSE ${share}/recipe-sources)
+foreach(class Replay Pool Classes)
+  configure_file(tare/replay/${class}.java ${share}/recipe-sources/tare/replay/${class}.java COPYONLY)
+endforeach()
 list(FILTER java_sources INCLUDE REGEX "^tare/causes/|/WhiteBox\\.java$")
 foreach(source ${java_sources})
   configure_file(${source} ${share}/recipe-sources/${source} COPYONLY)

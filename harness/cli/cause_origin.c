@@ -1,6 +1,6 @@
 #include "cli/cause_origin.h"
 
-#include "cli/summaries.h"
+#include "run/summaries.h"
 
 json_t *cause_origin_read(const struct words *paths, struct error *err)
 {

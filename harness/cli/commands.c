@@ -3,30 +3,15 @@
 #include <string.h>
 
 extern const struct command overhead_command, versus_command, run_command, init_command,
-    cause_command, inspect_command, snapshot_command, report_command, compare_command,
-    export_command, history_command, merge_command, topology_command, machine_command,
-    calibrate_command, doctor_command, list_command, manual_command;
+    cause_command, replay_command, inspect_command, snapshot_command, report_command,
+    compare_command, export_command, history_command, merge_command, topology_command,
+    machine_command, calibrate_command, doctor_command, list_command, manual_command;
 
 const struct command *const commands[] = {
-    &overhead_command,
-    &versus_command,
-    &run_command,
-    &init_command,
-    &report_command,
-    &compare_command,
-    &export_command,
-    &history_command,
-    &merge_command,
-    &cause_command,
-    &inspect_command,
-    &snapshot_command,
-    &topology_command,
-    &machine_command,
-    &calibrate_command,
-    &doctor_command,
-    &list_command,
-    &manual_command,
-    NULL,
+    &overhead_command,  &versus_command,  &run_command,      &init_command,     &report_command,
+    &compare_command,   &export_command,  &history_command,  &merge_command,    &cause_command,
+    &replay_command,    &inspect_command, &snapshot_command, &topology_command, &machine_command,
+    &calibrate_command, &doctor_command,  &list_command,     &manual_command,   NULL,
 };
 
 const struct command *commands_find(const char *name, struct error *err)

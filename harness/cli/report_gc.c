@@ -8,9 +8,9 @@
 #include "base/document.h"
 #include "base/memory.h"
 #include "base/result.h"
-#include "cli/summaries.h"
 #include "collectors/readers/profile/snapshot.h"
 #include "reports/page/gc_page.h"
+#include "run/summaries.h"
 
 #define RESULT_START_BYTES 64
 

@@ -7,6 +7,7 @@
 
 #include "base/files.h"
 #include "base/pattern.h"
+#include "base/tarball.h"
 #include "base/units.h"
 #include "collectors/live/counters.h"
 #include "model/reading_kinds.h"
@@ -192,6 +193,23 @@ static int check_output(lua_State *lua)
     return 1;
 }
 
+static int write_tarball(lua_State *lua)
+{
+    const char *path = luaL_checkstring(lua, 1), *top = luaL_checkstring(lua, 2);
+    lua_settop(lua, 3);
+    json_t *files = values_to_json(lua, TEXT_AS_BYTES);
+    struct error err;
+    bool ok = tarball_write(path, top, files, &err);
+    json_decref(files);
+    return ok ? values_give_text(lua, realpath(path, NULL)) : values_give_failure(lua, &err);
+}
+
+static int usable_memory(lua_State *lua)
+{
+    lua_pushnumber(lua, os_usable_memory_bytes());
+    return 1;
+}
+
 static int allow_seconds(lua_State *lua)
 {
     limits_allow_seconds(lua, luaL_checknumber(lua, 1));
@@ -236,6 +254,8 @@ int native_open(lua_State *lua)
         {"quote", quote},
         {"tail", tail},
         {"check_output", check_output},
+        {"write_tarball", write_tarball},
+        {"usable_memory", usable_memory},
         {"allow_seconds", allow_seconds},
         {"array", array},
         {"format", format},

@@ -1,5 +1,7 @@
 /* The GC log reader, for Lua. What it finds is gathered as JSON, so no Lua error can cross it. */
+#include "base/units.h"
 #include "collectors/readers/gclog/reader.h"
+#include "run/summaries.h"
 #include "script/native.h"
 #include "script/values.h"
 
@@ -85,8 +87,42 @@ static int new_reader(lua_State *lua)
     return 1;
 }
 
+/* Lua has no null, so the keys that have one are listed. */
+static void list_null_keys(json_t *summary)
+{
+    json_t *keys = json_array(), *value;
+    const char *key;
+    json_object_foreach (summary, key, value)
+        if (json_is_null(value))
+            json_array_append_new(keys, json_string(key));
+    json_object_set_new(summary, "null_keys", keys);
+}
+
+static int summarize(lua_State *lua)
+{
+    struct gc_stretch stretch = {(int64_t)(luaL_optnumber(lua, 2, 0) * NS_PER_SECOND),
+                                 (int64_t)(luaL_optnumber(lua, 3, 0) * NS_PER_SECOND)};
+    struct words paths = values_take_words(lua, 1);
+    struct summaries read;
+    struct error err;
+    bool ok = summaries_read_stretch(&paths, stretch, &read, &err);
+    if (ok && read.damage.message[0])
+        ok = error_input(&err, "%s", read.damage.message);
+    if (ok && read.recordings && read.logs)
+        ok = error_input(&err, "these are both a recording and a GC log; give one of the two");
+    if (ok) {
+        list_null_keys(read.logs ? read.logs : read.recordings);
+        values_push_json(lua, read.logs ? read.logs : read.recordings);
+    }
+    summaries_release(&read);
+    words_release(&paths);
+    return ok ? 1 : values_give_failure(lua, &err);
+}
+
 void native_add_gclog(lua_State *lua)
 {
+    lua_pushcfunction(lua, summarize);
+    lua_setfield(lua, -2, "summarize");
     lua_pushcfunction(lua, new_reader);
     lua_setfield(lua, -2, "gclog_reader");
 }

@@ -285,6 +285,10 @@ void causes_print(const json_t *result, bool as_matrix, FILE *out)
     if (json_array_size(entries) > 1)
         fprintf(out, "Reproduced %zu of the %zu tried, in %s.\n", reproduced, launched,
                 units_seconds(document_get_number(result, "seconds")).text);
+    if (json_object_get(result, "from"))
+        fputs("These recipes are not your program, and what cures them may harm it. tare replay "
+              "tries cures\non a workload that is fitted to the file.\n",
+              out);
     if (document_get_text(result, "bundle"))
         print_line("Bundle: ", text_copy(document_get_text(result, "bundle")), out);
     print_line("Result: ", text_format("%s/result.json", document_get_text(result, "folder")), out);

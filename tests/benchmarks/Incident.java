@@ -8,7 +8,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * A service with a GC problem: a cache that nearly fills 512 MB, and export buffers of 3 to 6 MB.
- * Usage: Incident SECONDS
+ * Usage: Incident SECONDS [full], where "full" spares the 25 s that the cache takes to fill.
  */
 public class Incident {
     record Row(long id, String name, long[] columns) { }
@@ -26,6 +26,9 @@ public class Incident {
     }
 
     public static void main(String[] args) {
+        for (long id = -24_500; args.length > 1 && id < 0; id++) {
+            CACHE.put(id, query(id, 100));
+        }
         long start = System.nanoTime(), end = start + Long.parseLong(args[0]) * 1_000_000_000L;
         Random random = new Random(1);
         for (long id = 0; System.nanoTime() < end; id++) {

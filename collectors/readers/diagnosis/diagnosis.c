@@ -66,6 +66,19 @@ static inline int64_t see_time(struct diagnosis *diagnosis, struct gc_time time)
     return ns;
 }
 
+void diagnosis_keep_only(struct diagnosis *diagnosis, struct gc_stretch stretch)
+{
+    diagnosis->stretch = stretch;
+}
+
+bool diagnosis_covers(struct diagnosis *diagnosis, struct gc_time time)
+{
+    if (!diagnosis->stretch.to_ns)
+        return true;
+    int64_t ns = see_time(diagnosis, time);
+    return ns >= diagnosis->stretch.from_ns && ns <= diagnosis->stretch.to_ns;
+}
+
 static void copy_text(char *to, size_t size, const char *text)
 {
     size_t length = text ? strnlen(text, size - 1) : 0;
@@ -235,6 +248,8 @@ static void add_spaces(struct diagnosis *diagnosis, const struct gc_spaces *spac
             diagnosis->survived_bytes += survived;
             if (bucket)
                 bucket_add(bucket, SERIES_SURVIVED, survived);
+            plot(bucket, SERIES_YOUNG, spaces->young_before_bytes);
+            plot(bucket, SERIES_YOUNG_COLLECTIONS, 1);
         }
     }
     if (spaces->humongous_bytes >= 0) {
@@ -244,6 +259,9 @@ static void add_spaces(struct diagnosis *diagnosis, const struct gc_spaces *spac
             spaces->new_humongous_bytes > 0 ? (double)spaces->new_humongous_bytes : 0;
         plot(bucket, SERIES_HUMONGOUS, spaces->humongous_bytes);
         plot(bucket, SERIES_NEW_HUMONGOUS, spaces->new_humongous_bytes);
+        if (spaces->new_humongous_bytes >= 0)
+            plot(bucket, SERIES_KEPT_HUMONGOUS,
+                 spaces->humongous_bytes - spaces->new_humongous_bytes);
     }
     keep_most(&diagnosis->metaspace_bytes, spaces->metaspace_bytes);
     plot(bucket, SERIES_METASPACE, spaces->metaspace_bytes);
@@ -300,6 +318,8 @@ void diagnosis_add_collection(struct diagnosis *diagnosis, const struct gc_colle
         bucket_add(bucket, SERIES_COLLECTIONS + column, 1);
     if (collection->kind == GC_CONCURRENT)
         plot(bucket, SERIES_CYCLES, 1);
+    if (collection->kind >= GC_CONCURRENT && start_ns != GC_UNKNOWN)
+        plot(bucket, SERIES_CYCLE_TIME, end_ns - start_ns);
     add_heap(diagnosis, collection, end_ns, bucket);
     add_spaces(diagnosis, collection->spaces, bucket);
 }
@@ -342,12 +362,30 @@ static void plot_at(struct diagnosis *diagnosis, int64_t ns, enum series series,
         bucket_add(timeline_reach(&diagnosis->timeline, ns), series, value);
 }
 
+static void add_part_in_stretch(struct diagnosis *diagnosis, int64_t start_ns, int64_t end_ns,
+                                double bytes)
+{
+    int64_t from_ns = diagnosis->stretch.from_ns, to_ns = end_ns;
+    keep_most(&from_ns, start_ns);
+    keep_earliest(&to_ns, diagnosis->stretch.to_ns);
+    if (from_ns < to_ns)
+        bytes *= (double)(to_ns - from_ns) / (double)(end_ns - start_ns);
+    if (from_ns < to_ns || (from_ns == to_ns && start_ns == end_ns))
+        timeline_add_allocation(&diagnosis->timeline, from_ns, to_ns, bytes);
+}
+
 void diagnosis_add_sign(struct diagnosis *diagnosis, const struct gc_sign *sign)
 {
     struct tally *tallies = diagnosis->tallies;
     int64_t end_ns = see_time(diagnosis, sign->end), ns = sign->duration_ns;
     int64_t start_ns = end_ns >= ns ? end_ns - ns : end_ns;
     bool tabled = sign->kind == GC_TABLED_STOP;
+    if (diagnosis->stretch.to_ns && end_ns != GC_UNKNOWN) {
+        if (sign->kind == GC_ALLOCATION)
+            add_part_in_stretch(diagnosis, start_ns, end_ns, sign->amount);
+        if (sign->kind == GC_ALLOCATION || !diagnosis_covers(diagnosis, sign->end))
+            return;
+    }
     switch (sign->kind) {
     case GC_RUNNING:
         break;

@@ -117,9 +117,17 @@ struct diagnosis_source {
     const char *gap;       /* a sentence on what is missing from it, or NULL */
 };
 
+/* A part of the period, on the clock of the timeline's "clock_seconds". Zero is all of it. */
+struct gc_stretch {
+    int64_t from_ns, to_ns;
+};
+
 struct diagnosis;
 
 struct diagnosis *diagnosis_create(void);
+/* Signs outside it are passed over. The reader leaves out each collection that is not covered. */
+void diagnosis_keep_only(struct diagnosis *diagnosis, struct gc_stretch stretch);
+bool diagnosis_covers(struct diagnosis *diagnosis, struct gc_time time);
 /* Neither keeps a pointer that it is given. */
 void diagnosis_add_collection(struct diagnosis *diagnosis, const struct gc_collection *collection);
 void diagnosis_add_sign(struct diagnosis *diagnosis, const struct gc_sign *sign);

@@ -224,6 +224,29 @@ static struct basis basis_of(const struct diagnosis *diagnosis,
     return basis;
 }
 
+/* The readers meter the allocation of the whole period. */
+static void cut_to_stretch(struct diagnosis *diagnosis, bool is_sampled, json_t *allocation)
+{
+    if (diagnosis->first_ns < diagnosis->stretch.from_ns)
+        diagnosis->first_ns = diagnosis->stretch.from_ns;
+    if (diagnosis->last_ns > diagnosis->stretch.to_ns)
+        diagnosis->last_ns = diagnosis->stretch.to_ns;
+    const struct timeline *timeline = &diagnosis->timeline;
+    double bytes = 0, metered_ns = 0;
+    for (int64_t number = timeline->first; timeline->buckets && number <= timeline->last;
+         number++) {
+        const struct bucket *bucket = timeline_bucket(timeline, number);
+        bytes += fmax(0, bucket->of[is_sampled ? SERIES_SAMPLED : SERIES_ALLOCATED]);
+        metered_ns += fmax(0, bucket->of[SERIES_METERED]);
+    }
+    double seconds =
+        (is_sampled ? (double)(diagnosis->last_ns - diagnosis->first_ns) : metered_ns) /
+        NS_PER_SECOND;
+    json_object_update_new(allocation, json_pack("{so sf sf}", "bytes_per_second",
+                                                 document_number(bytes / seconds), "bytes", bytes,
+                                                 "seconds", seconds));
+}
+
 void diagnosis_finish(struct diagnosis *diagnosis, const struct diagnosis_source *source,
                       json_t *report)
 {
@@ -231,6 +254,9 @@ void diagnosis_finish(struct diagnosis *diagnosis, const struct diagnosis_source
         diagnosis->boot_epoch_ns = source->boot_epoch_ns;
     if (source->mixes_runs)
         diagnosis->boot_epoch_ns = GC_UNKNOWN;
+    if (diagnosis->stretch.to_ns)
+        cut_to_stretch(diagnosis, source->allocation_is_sampled,
+                       json_object_get(report, "allocation"));
     diagnosis_close_windows(diagnosis);
     struct basis basis = basis_of(diagnosis, source, report);
     put_pauses(&basis, report);

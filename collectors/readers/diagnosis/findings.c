@@ -223,7 +223,8 @@ static void find_humongous(struct findings *findings)
         add_counted(findings, "humongous", TALLY_HUMONGOUS,
                     "An object of half a region or more set off a collection",
                     "Split or reuse those arrays. A larger -XX:G1HeapRegionSize removes the cause, "
-                    "but in a crowded heap it can make the pauses much worse, so measure it.");
+                    "but in a crowded heap it can make the pauses much worse, so try it with tare "
+                    "replay first.");
 }
 
 static void find_pressure(struct findings *findings)

@@ -75,6 +75,11 @@ void diagnosis_print_findings(const json_t *report, FILE *out)
         print_wrapped(INDENT "Next:", document_get_text(finding, "advice"), out);
         fputc('\n', out);
     }
+    if (json_array_size(findings))
+        fputs(
+            "A flag can also make things worse. tare replay tries it on a workload fitted to this "
+            "file.\n\n",
+            out);
 }
 
 /* Starts a line. If the value is unavailable, ends it with the reason and gives NULL. */

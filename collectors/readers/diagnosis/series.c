@@ -15,6 +15,10 @@ static const struct {
     {"live_bytes", SERIES_LIVE, 1},
     {"promoted_bytes", SERIES_PROMOTED, 1},
     {"survived_bytes", SERIES_SURVIVED, 1},
+    {"young_bytes", SERIES_YOUNG, 1},
+    {"young_collections", SERIES_YOUNG_COLLECTIONS, 1},
+    {"cycle_seconds", SERIES_CYCLE_TIME, NS_PER_SECOND},
+    {"kept_humongous_bytes", SERIES_KEPT_HUMONGOUS, 1},
     {"humongous_bytes", SERIES_HUMONGOUS, 1},
     {"new_humongous_bytes", SERIES_NEW_HUMONGOUS, 1},
     {"metaspace_bytes", SERIES_METASPACE, 1},
@@ -62,6 +66,8 @@ json_t *timeline_json(const struct basis *basis)
         "{sf sI so}", "bucket_seconds", (double)(1LL << timeline->shift) / NS_PER_SECOND, "buckets",
         (json_int_t)timeline->last - timeline->first + 1, "causes", causes_json(diagnosis));
     figures_put_time(diagnosis, timeline->first << timeline->shift, object);
+    json_object_set_new(object, "clock_seconds",
+                        json_real((double)(timeline->first << timeline->shift) / NS_PER_SECOND));
     for (size_t i = 0; i < COUNT_OF(plain); i++)
         put_series(timeline, plain[i].series, plain[i].unit, plain[i].key, object);
     if (basis->source->allocation_is_sampled) {

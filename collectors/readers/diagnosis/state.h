@@ -75,6 +75,7 @@ struct phase {
 struct diagnosis {
     bool has_clock, clock_is_date;
     int64_t boot_epoch_ns, first_ns, last_ns;
+    struct gc_stretch stretch;
     struct timeline timeline;
     struct windows second, minute;
     struct tally tallies[TALLY_COUNT];

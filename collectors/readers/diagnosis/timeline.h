@@ -13,6 +13,7 @@
 enum series {
     SERIES_AFTER_LEAST,
     SERIES_LIVE,
+    SERIES_KEPT_HUMONGOUS,
 
     SERIES_FIRST_MOST,
     SERIES_BEFORE = SERIES_FIRST_MOST,
@@ -32,8 +33,11 @@ enum series {
     SERIES_SAMPLED,
     SERIES_PROMOTED,
     SERIES_SURVIVED,
+    SERIES_YOUNG, /* what those survived of */
+    SERIES_YOUNG_COLLECTIONS,
     SERIES_NEW_HUMONGOUS,
     SERIES_CYCLES,
+    SERIES_CYCLE_TIME,
     SERIES_PAUSED,                                        /* one for each cause */
     SERIES_COLLECTIONS = SERIES_PAUSED + TIMELINE_CAUSES, /* likewise */
     SERIES_COUNT = SERIES_COLLECTIONS + TIMELINE_CAUSES,

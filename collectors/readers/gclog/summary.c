@@ -31,6 +31,7 @@ struct log {
 struct gclog_summary {
     FILE *stream;
     bool with_timeline;
+    struct gc_stretch stretch;
     struct words files;
     const char *file; /* the one being read */
     struct log *logs[GCLOG_JVM_LIMIT];
@@ -57,6 +58,11 @@ void gclog_summary_keep_timeline(struct gclog_summary *summary)
     summary->with_timeline = true;
 }
 
+void gclog_summary_keep_only(struct gclog_summary *summary, struct gc_stretch stretch)
+{
+    summary->stretch = stretch;
+}
+
 /* Past the limit, the last one takes all further names. */
 static struct log *log_named(struct gclog_summary *summary, const char *name)
 {
@@ -70,6 +76,7 @@ static struct log *log_named(struct gclog_summary *summary, const char *name)
     log->pauses = pauses_create();
     log->cancellations = pauses_create();
     log->diagnosis = diagnosis_create();
+    diagnosis_keep_only(log->diagnosis, summary->stretch);
     log->facts.jvm = GCLOG_UNKNOWN_JVM;
     log->first_not_understood = json_null();
     log->warnings = warnings_create();
@@ -113,6 +120,8 @@ static void diagnose(struct log *log, const struct gclog_collection *collection)
 static void count_collection(void *context, const struct gclog_collection *collection)
 {
     struct log *log = context;
+    if (log->summary->stretch.to_ns && !diagnosis_covers(log->diagnosis, collection->end))
+        return;
     pauses_add_collection(log->pauses, collection->cause);
     for (size_t i = 0; i < collection->pause_count; i++)
         pauses_add_pause(log->pauses, collection->cause, collection->pauses[i].duration_ns);

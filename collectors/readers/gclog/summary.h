@@ -12,6 +12,7 @@
 #include <stdio.h>
 
 #include "base/input.h"
+#include "collectors/readers/diagnosis/diagnosis.h"
 
 /* Whether the bytes from input_peek hold a line of a GC log. A program's output can run for longer
  * than that before its first collection, so text of no known kind is still worth adding: the
@@ -25,6 +26,9 @@ struct gclog_summary *gclog_summary_create(FILE *stream);
 
 /* Adds "timeline" to the report. */
 void gclog_summary_keep_timeline(struct gclog_summary *summary);
+
+/* Before any input. */
+void gclog_summary_keep_only(struct gclog_summary *summary, struct gc_stretch stretch);
 
 /* Reads the input's current member to its end. On failure, what came before the damage is kept. */
 bool gclog_summary_add(struct gclog_summary *summary, struct input *input, struct error *err);

@@ -86,6 +86,11 @@ static void forget(struct jfr_open_collection *open)
 
 static void tally(struct jfr_collections *collections, struct jfr_open_collection *open)
 {
+    if (!diagnosis_covers(collections->diagnosis, open->whole.end)) {
+        open->reported = false;
+        open->pause_count = 0;
+        open->total_ns = 0;
+    }
     int64_t rest_ns = open->total_ns, worst_seen_ns = 0;
     for (size_t i = 0; i < open->pause_count; i++) {
         int64_t ns = open->pauses[i].duration_ns;

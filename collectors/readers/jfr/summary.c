@@ -52,6 +52,11 @@ void jfr_summary_keep_timeline(struct jfr_summary *summary)
     summary->with_timeline = true;
 }
 
+void jfr_summary_keep_only(struct jfr_summary *summary, struct gc_stretch stretch)
+{
+    diagnosis_keep_only(summary->diagnosis, stretch);
+}
+
 /* The first event that gives a fact settles it. */
 static void put_fact(struct jfr_summary *summary, const char *key, struct jfr_value value)
 {

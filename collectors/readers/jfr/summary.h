@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/words.h"
+#include "collectors/readers/diagnosis/diagnosis.h"
 #include "collectors/readers/jfr/chunk.h"
 
 struct jfr_summary;
@@ -13,6 +14,9 @@ struct jfr_summary *jfr_summary_create(void);
 
 /* Adds "timeline" to the report. */
 void jfr_summary_keep_timeline(struct jfr_summary *summary);
+
+/* Before any chunk. It limits the GC's figures, and not the counts of events. */
+void jfr_summary_keep_only(struct jfr_summary *summary, struct gc_stretch stretch);
 
 /* Reads the chunk's events. */
 void jfr_summary_add(struct jfr_summary *summary, struct jfr_chunk *chunk);

@@ -18,6 +18,15 @@ function tare.versus(request)
   loader.add_request("versus", request)
 end
 
+---[Replays](replay.md) a GC log or a recording, as a test that fails if the fit is poor.
+---@param request tare.ReplayRequest
+function tare.replay(request)
+  local test = loader.at_caller(function(path)
+    return require("tare.replay.scenario").test_of(request, path)
+  end)
+  loader.add_test(test.name, test.body)
+end
+
 ---Launches JVMs and checks what they do. It takes options, if any, and then a function of `t`.
 ---@param name string
 ---@param ... table|fun(t: tare.Test) perhaps options, then the test
@@ -34,7 +43,8 @@ end
 return setmetatable(tare, {
   __index = function(_, name)
     return loader.at_caller(function()
-      return tare[check.name("function", name, { "overhead", "versus", "test", "machine" })]
+      return tare[check.name("function", name,
+        { "overhead", "versus", "replay", "test", "machine" })]
     end)
   end,
 })

@@ -1,5 +1,5 @@
 ---@meta tare.keys
--- The table that a test writes, for editors and for `tare manual lua`.
+-- The tables that tests and replays write, for editors and for `tare manual lua`.
 
 ---@class tare.LaunchRequest
 ---@field workload? string|table A shipped workload, as above. The call returns once it is running.
@@ -14,3 +14,13 @@
 ---@field flags? string|table Text, or a list with one flag in each item
 ---@field jfr? boolean|string|table `true`, `"profile"`, a `.jfc` file, or [events](tests.md)
 ---@field environment? table A table of variables, as in `{ TZ = "UTC" }`
+
+---@class tare.ReplayRequest
+---@field from? string|string[] The GC log or the recording, or its several files
+---@field arms? table[] Cures to try, each with any of `name`, `jdk`, `gc`, `heap` and `flags`
+---@field max_time? string The time limit for all launches (5m)
+---@field bundle? string A `.tar.gz` to write, with a reproducer that needs only a JDK
+---@field jdk? string|number A version or a path (the nearest to the file's)
+---@field heap? string|number The original's `-Xmx`, if the file lacks it
+---@field flags? string|table The original's GC flags, if the file lacks them
+---@field name? string The test's name

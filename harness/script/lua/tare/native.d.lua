@@ -65,6 +65,7 @@
 ---@field finish fun(self): tare.Collection[], tare.Sighting[]
 ---@field facts fun(self): tare.LogFacts
 
+---@alias tare.Summary table<string, any> as `tare inspect --json --timeline` prints it
 ---@alias tare.Event table<string, any>
 
 ---@class tare.native
@@ -101,6 +102,9 @@
 ---@field now fun(): number seconds on a monotonic clock
 ---@field sleep fun(seconds: number)
 ---@field gclog_reader fun(): tare.LogReader
+---@field summarize fun(paths: string[], from: number?, to: number?): tare.Summary?, string?
+---@field write_tarball fun(path: string, top: string, files: tare.BundleFile[]): string?, string?
+---@field usable_memory fun(): number bytes
 ---@field read_jfr fun(path: string, event: string?): tare.Event[]?, any, any then counts and notes
 local native = {}
 

@@ -110,6 +110,7 @@ function reference.lua()
     "## Keys of tare.versus",
     "It takes those above, but for " .. names("overhead", "versus") .. ". It also takes these.",
     request_keys("versus", "overhead"), "An arm takes " .. names("arm") .. ".",
+    "## Keys of tare.replay", keys("tare.ReplayRequest"),
     "## t", "A test's `t` also has `t.gc`, and `t.jdk` with its `major`, `version` and `home`.",
     calls("tare/test/context.lua", "Test", "t:"),
     "## Keys of t:launch", keys("tare.LaunchRequest"),

@@ -66,7 +66,7 @@ end
 ---The default JDK and then the newest, or the nearest to a file's.
 ---@param source tare.Origin?
 ---@return tare.Jdk[]
-local function rank_jdks(source)
+function plan.rank_jdks(source)
   local default, jdks = find_jdk(nil), native.list_jdks()
   ---@param jdk tare.Jdk
   ---@return number
@@ -246,7 +246,7 @@ function plan.make(request)
   }
   local causes, gcs = wanted_causes(self), wanted_gcs(request, self.user_flags, source)
   local jdks = each_of(request.jdks, vm.jdks, find_jdk)
-  self.candidates = jdks[1] and jdks or rank_jdks(source)
+  self.candidates = jdks[1] and jdks or plan.rank_jdks(source)
 
   local jobs, launches_any = {}, false
   for _, cause in ipairs(causes) do

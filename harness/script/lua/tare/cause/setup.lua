@@ -54,7 +54,7 @@ end
 ---G1 aims for 2048 regions of 1 to 32 MB, a power of two.
 ---@param heap_bytes number
 ---@return number
-local function g1_region_bytes(heap_bytes)
+function setup.g1_region_bytes(heap_bytes)
   local bytes = MB
   while bytes < heap_bytes / 2048 and bytes < 32 * MB do
     bytes = bytes * 2
@@ -79,7 +79,7 @@ end
 function setup.of(recipe, conditions)
   local heap_bytes = conditions.heap_bytes
     or check.quantity("heap", recipe.heap or USUAL_HEAP, { unit = "size" })
-  local region_bytes = conditions.region_bytes or g1_region_bytes(heap_bytes)
+  local region_bytes = conditions.region_bytes or setup.g1_region_bytes(heap_bytes)
   local left_out = conditions.no_trigger and recipe.trigger
   local tried = {}
   for i, flag in ipairs(conditions.try_cure and recipe.cure or {}) do

@@ -242,7 +242,7 @@ end
 local function describe_absence(job, entry)
   return job.tried_flags and entry.appearances == 0 and not entry.failure
     and ("with %s, tare's own recipe ran without this%s. That says nothing of your program, "
-      .. "whose pauses may even grow; measure it with tare overhead --flags")
+      .. "whose pauses may even grow; tare replay tries flags on a workload fitted to its log")
       :format(job.tried_flags, entry.harm and ", but met " .. entry.harm or "") or nil
 end
 

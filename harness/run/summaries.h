@@ -14,4 +14,7 @@ struct summaries {
 /* Release it even on failure. */
 bool summaries_read(const struct words *paths, bool with_timeline, struct summaries *summaries,
                     struct error *err);
+/* The same, with a timeline, of one part of the period. */
+bool summaries_read_stretch(const struct words *paths, struct gc_stretch stretch,
+                            struct summaries *summaries, struct error *err);
 void summaries_release(struct summaries *summaries);

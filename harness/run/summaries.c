@@ -1,4 +1,4 @@
-#include "cli/summaries.h"
+#include "run/summaries.h"
 
 #include "base/document.h"
 #include "collectors/readers/jfr/reader.h"
@@ -45,10 +45,12 @@ static json_t *if_any(json_t *report, const char *count, const struct words *not
     return report;
 }
 
-bool summaries_read(const struct words *paths, bool with_timeline, struct summaries *summaries,
-                    struct error *err)
+static bool read_all(const struct words *paths, bool with_timeline, struct gc_stretch stretch,
+                     struct summaries *summaries, struct error *err)
 {
     struct reading reading = {jfr_summary_create(), gclog_summary_create(NULL), {0}};
+    jfr_summary_keep_only(reading.recordings, stretch);
+    gclog_summary_keep_only(reading.logs, stretch);
     if (with_timeline) {
         jfr_summary_keep_timeline(reading.recordings);
         gclog_summary_keep_timeline(reading.logs);
@@ -76,6 +78,18 @@ bool summaries_read(const struct words *paths, bool with_timeline, struct summar
                     "-XX:StartFlightRecording=filename=FILE and -Xlog:gc*:FILE",
                     paths->items[0]);
     return false;
+}
+
+bool summaries_read(const struct words *paths, bool with_timeline, struct summaries *summaries,
+                    struct error *err)
+{
+    return read_all(paths, with_timeline, (struct gc_stretch){0}, summaries, err);
+}
+
+bool summaries_read_stretch(const struct words *paths, struct gc_stretch stretch,
+                            struct summaries *summaries, struct error *err)
+{
+    return read_all(paths, true, stretch, summaries, err);
 }
 
 void summaries_release(struct summaries *summaries)
