@@ -13,6 +13,10 @@
 #include "os/os.h"
 
 #define WORKER_SHARE_OF_BUSIEST 0.25
+/* A worker that hardly ran may have waited many times as long. */
+#define MOST_STRETCH 3
+/* More would take so long that a glance gained nothing. */
+#define MOST_GLANCED_AT 8
 
 struct thread {
     pid_t id;
@@ -21,6 +25,11 @@ struct thread {
     /* Since the last census: */
     double ran_seconds, awake_seconds;
     enum thread_role role;
+    bool is_worker;
+    struct glance {
+        bool was_taken;
+        int64_t run_ns, wait_ns;
+    } glance;
 };
 
 struct census {
@@ -55,7 +64,10 @@ static bool read_thread(const struct census *census, pid_t pid, struct thread *t
     const struct thread *known =
         bsearch(thread, census->threads, census->count, sizeof *thread, compare_ids);
     struct thread before = known ? *known : (struct thread){0};
-    if (!os_thread_times(pid, thread->id, &thread->run_ns, &thread->wait_ns))
+    thread->run_ns = before.glance.run_ns;
+    thread->wait_ns = before.glance.wait_ns;
+    if (!before.glance.was_taken &&
+        !os_thread_times(pid, thread->id, &thread->run_ns, &thread->wait_ns))
         return false;
     thread->ran_seconds = (double)(thread->run_ns - before.run_ns) / NS_PER_SECOND;
     thread->awake_seconds =
@@ -63,6 +75,15 @@ static bool read_thread(const struct census *census, pid_t pid, struct thread *t
     memcpy(thread->name, before.name, sizeof thread->name);
     /* A thread that has not run cannot have renamed itself. */
     return (known && thread->ran_seconds == 0) || os_thread_name(pid, thread->id, thread->name);
+}
+
+void census_glance(struct census *census, pid_t pid)
+{
+    int left = MOST_GLANCED_AT;
+    for (struct thread *one = census->threads; one < census->threads + census->count; one++)
+        one->glance.was_taken =
+            one->is_worker && left-- > 0 &&
+            os_thread_times(pid, one->id, &one->glance.run_ns, &one->glance.wait_ns);
 }
 
 static void read_threads(struct census *census, pid_t pid)
@@ -93,19 +114,20 @@ static void read_threads(struct census *census, pid_t pid)
 struct split {
     double workers, workers_ran, workers_awake;
     double jit, refinement;
-    double pauses_ran, pause_leader_awake, pause_worker_awake;
+    double pauses_ran, pause_leader_ran, busiest_pause_worker_ran;
 };
 
-static struct split split_by_role(const struct census *census)
+static struct split split_by_role(struct census *census)
 {
     const struct thread *end = census->threads + census->count;
     struct split split = {0};
     double busiest = 0;
     for (const struct thread *one = census->threads; one < end; one++)
         busiest = one->role == ROLE_APPLICATION ? fmax(busiest, one->ran_seconds) : busiest;
-    for (const struct thread *one = census->threads; one < end; one++) {
-        if (one->role == ROLE_APPLICATION &&
-            one->ran_seconds >= WORKER_SHARE_OF_BUSIEST * busiest) {
+    for (struct thread *one = census->threads; one < end; one++) {
+        one->is_worker =
+            one->role == ROLE_APPLICATION && one->ran_seconds >= WORKER_SHARE_OF_BUSIEST * busiest;
+        if (one->is_worker) {
             split.workers++;
             split.workers_ran += one->ran_seconds;
             split.workers_awake += one->awake_seconds;
@@ -114,11 +136,19 @@ static struct split split_by_role(const struct census *census)
         split.refinement += thread_refines_cards(one->name) ? one->ran_seconds : 0;
         enum pause_part part = thread_part_in_pauses(one->name);
         split.pauses_ran += part != PAUSE_NO_PART ? one->ran_seconds : 0;
-        split.pause_leader_awake += part == PAUSE_LEADER ? one->awake_seconds : 0;
+        split.pause_leader_ran += part == PAUSE_LEADER ? one->ran_seconds : 0;
         if (part == PAUSE_WORKER)
-            split.pause_worker_awake = fmax(split.pause_worker_awake, one->awake_seconds);
+            split.busiest_pause_worker_ran = fmax(split.busiest_pause_worker_ran, one->ran_seconds);
     }
     return split;
+}
+
+/* On a quiet machine. Their threads' waits say nothing: they wait for each other, and the VM thread
+ * also behind a worker that runs on. */
+static double seconds_of_pauses(const struct split *split, double cores)
+{
+    return fmax(split->pause_leader_ran + split->busiest_pause_worker_ran,
+                split->pauses_ran / cores);
 }
 
 static void add_since_last(struct census *census, struct mark now)
@@ -126,7 +156,7 @@ static void add_since_last(struct census *census, struct mark now)
     struct thread_times *totals = &census->totals;
     struct split split = split_by_role(census);
     double cores = census->arm->cores, seconds = mark_seconds(census->last, now);
-    double paused = split.pause_leader_awake + split.pause_worker_awake;
+    double paused = seconds_of_pauses(&split, cores);
     double working = mark_cpu_seconds(census->last, now) - split.jit;
     /* With a core to spare, the JVM's other threads do not hold the workers up. */
     bool has_spare_core = census->arm->workload.threads < cores;
@@ -139,10 +169,13 @@ static void add_since_last(struct census *census, struct mark now)
     }
     totals->busy_seconds +=
         has_spare_core ? split.workers_ran / split.workers + paused : working / cores;
+    /* Other work is taken to stretch a pause as much as it does the workers' time. */
+    double waited = split.workers_awake - split.workers_ran;
+    paused *= 1 + (split.workers_ran > 0 ? fmin(waited / split.workers_ran, MOST_STRETCH) : 0);
     totals->asleep_seconds += seconds - split.workers_awake / split.workers - paused;
     totals->paused_seconds += paused;
     if (!has_spare_core)
-        totals->beside_seconds += fmax(0, working - split.workers_ran - split.pauses_ran) / cores;
+        totals->beside_seconds += (working - split.workers_ran - split.pauses_ran) / cores;
 }
 
 struct thread_times census_take(struct census *census, pid_t pid, struct mark now)

@@ -79,6 +79,8 @@ static void add_sample_rates(const struct profiler *profiler, const struct subje
         [SAMPLING_PER_CPU_SECOND] = subject->cpu_seconds / subject->seconds,
         [SAMPLING_PER_SECOND] = 1,
         [SAMPLING_PER_BYTE] = readings_value(&record->readings, "allocated_bytes_per_second"),
+        /* All but the sampler's own. */
+        [SAMPLING_PER_THREAD_SECOND] = readings_value(&record->readings, "threads") - 1,
     };
     double due = rates[profiler->profiles[0].basis] / profiler->profiles[0].interval;
     if (isfinite(due))

@@ -5,83 +5,7 @@
 
 #include "base/memory.h"
 #include "estimate/interval.h"
-
-#define RUIN_ABOVE_MEDIAN 0.3
-/* By each of two launches, to a program that is always ready to fill an idle core. */
-#define LOST_TO_ONE_NEIGHBOUR 0.25
-
-double costs_lost_share(const struct sample *sample)
-{
-    return 1 - sample->busy_share - sample->jit_share - fmax(0, sample->asleep_share);
-}
-
-double costs_ruin_limit(const double *lost_shares, size_t count)
-{
-    return median_of(lost_shares, count) + RUIN_ABOVE_MEDIAN;
-}
-
-/* Its shares are of all those windows together. */
-static struct sample sum_of(const struct launch_record *record, enum treatment treatment,
-                            double from_share)
-{
-    size_t count = 0, seen = 0;
-    double seconds = 0;
-    for (size_t i = 0; i < record->sample_count; i++)
-        count += record->samples[i].treatment == treatment;
-    struct sample sum = {0};
-    for (const struct sample *one = record->samples; one < record->samples + record->sample_count;
-         one++) {
-        if (one->treatment != treatment || (double)seen++ < floor(from_share * (double)count))
-            continue;
-        seconds += one->seconds;
-        sum.busy_share += one->seconds * one->busy_share;
-        sum.jit_share += one->seconds * one->jit_share;
-        sum.asleep_share += one->seconds * one->asleep_share;
-        sum.paused_share += one->seconds * one->paused_share;
-        sum.beside_share += one->seconds * (one->beside_share + one->stolen_share);
-        sum.idle_share += one->seconds * one->idle_share;
-    }
-    return (struct sample){.busy_share = sum.busy_share / seconds,
-                           .jit_share = sum.jit_share / seconds,
-                           .asleep_share = sum.asleep_share / seconds,
-                           .paused_share = sum.paused_share / seconds,
-                           .beside_share = sum.beside_share / seconds,
-                           .idle_share = sum.idle_share / seconds};
-}
-
-/* Threads that share a core wait for each other in a pause, so their times count it up to four
- * times over, which would hide as much sleep. Whoever slept least shows how much is too much. */
-static double overcount_of_pauses(const struct round *round, enum treatment treatment)
-{
-    enum treatment first = treatment == TREATMENT_ON ? TREATMENT_OFF : treatment;
-    enum treatment last = treatment == TREATMENT_OFF ? TREATMENT_ON : treatment;
-    double most = 0;
-    for (int side = 0; side < SIDE_COUNT; side++)
-        for (enum treatment rival = first; rival <= last; rival++) {
-            struct sample sum = sum_of(&round->sides[side], rival, 0);
-            most = sum.paused_share > 0 ? fmax(most, -sum.asleep_share / sum.paused_share) : most;
-        }
-    return fmin(most, 1);
-}
-
-struct time_shares costs_shares(const struct round *round, enum side side, enum treatment treatment,
-                                double from_share)
-{
-    struct sample sum = sum_of(&round->sides[side], treatment, from_share);
-    double overcount = overcount_of_pauses(round, treatment);
-    double asleep = sum.asleep_share + (overcount ? overcount * sum.paused_share : 0);
-    asleep = asleep < 0 ? 0 : asleep;
-    double lost = 1 - sum.busy_share - sum.jit_share - asleep;
-    /* A worker also seems to sleep while it waits for another of its JVM's threads, whose time is
-     * counted already, or while a hypervisor has its core. Idle cores show that it was neither, but
-     * for the times that another program was there to fill them. */
-    double filled = fmin(1, fmax(0, lost) / LOST_TO_ONE_NEIGHBOUR);
-    double shown = sum.idle_share + filled * fmax(0, asleep - sum.beside_share);
-    double blocked = fmin(asleep, fmax(fmax(0, sum.asleep_share - sum.beside_share), shown));
-    /* A profiler mostly blocks by the clock, and a quiet machine would have been done sooner. */
-    blocked *= 1 - fmax(0, lost);
-    return (struct time_shares){sum.busy_share, sum.jit_share, asleep, blocked, lost, overcount};
-}
+#include "estimate/time_shares.h"
 
 static double time_spent(const struct sample *sample, struct time_shares all, const struct arm *arm,
                          bool counts_jit)
@@ -90,9 +14,7 @@ static double time_spent(const struct sample *sample, struct time_shares all, co
     if (!arm->workload.threads || isnan(all.busy))
         return sample->seconds;
     double jit = arm->workload.threads < arm->cores ? 0 : 1;
-    double asleep =
-        sample->asleep_share + (all.overcount ? all.overcount * sample->paused_share : 0);
-    double share = sample->busy_share + (all.asleep > 0 ? all.blocked / all.asleep * asleep : 0);
+    double share = sample->busy_share + time_shares_blocked_in(sample, all);
     /* It cannot have taken longer than the clock says. */
     share *= fmin(1, (1 - jit * all.jit) / (all.busy + all.blocked));
     return sample->seconds * (share + counts_jit * jit * sample->jit_share);
@@ -111,7 +33,7 @@ double *costs_spent(const struct round *round, enum side side, const struct arm 
     const struct launch_record *record = &round->sides[side];
     struct time_shares shares[TREATMENT_ON + 1];
     for (int treatment = 0; treatment <= TREATMENT_ON; treatment++)
-        shares[treatment] = costs_shares(round, side, treatment, 0);
+        shares[treatment] = time_shares_of(round, side, treatment, 0);
     double *spent = memory_new(record->sample_count + 1, sizeof *spent);
     for (size_t i = 0; i < record->sample_count; i++) {
         const struct sample *one = &record->samples[i];

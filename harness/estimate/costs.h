@@ -24,17 +24,3 @@ double costs_clock_log_ratio(const struct round *round, const struct comparison_
 double costs_log_ratio_of(const struct round *round, const char *reading);
 /* That the profiled side would need to do the baseline's work. */
 double costs_added_cores(const struct round *round);
-
-/* Shares of a launch's time, over its samples of one treatment from a share of the way on. */
-struct time_shares {
-    double busy, jit, asleep;
-    double blocked;   /* of the sleep, what would surely have left a quiet machine's cores idle */
-    double lost;      /* to other programs */
-    double overcount; /* the part of paused_share that was given back to the sleep */
-};
-struct time_shares costs_shares(const struct round *round, enum side side, enum treatment treatment,
-                                double from_share);
-
-double costs_lost_share(const struct sample *sample);
-/* Above this, other programs have ruined one of these windows. It looks only at what they took. */
-double costs_ruin_limit(const double *lost_shares, size_t count);

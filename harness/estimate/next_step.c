@@ -134,7 +134,7 @@ struct interval next_step_forecast(const struct outcome *outcome,
                         : plan->precision;
     bool awaits_another_reading =
         now->budget == BUDGET_UNDECIDED &&
-        !(budget && now->overhead.low <= budget->limit && budget->limit < now->overhead.high);
+        judge_budget(now->overhead, budget ? budget->limit : NAN) != BUDGET_UNDECIDED;
     if (!(now->error > 0) || now->freedom < 2 || awaits_another_reading)
         return NO_INTERVAL;
     double each = seconds_per_round(outcome), timed = each * (double)outcome->rounds.count;

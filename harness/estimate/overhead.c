@@ -1,4 +1,5 @@
 #include "estimate/overhead.h"
+#include "estimate/time_shares.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -32,7 +33,7 @@ static bool were_traded(const struct rounds *rounds)
 
 static double late_jit_share(const struct round *round, enum side side)
 {
-    return costs_shares(round, side, TREATMENT_STEADY, 0.5).jit;
+    return time_shares_of(round, side, TREATMENT_STEADY, 0.5).jit;
 }
 
 static bool keeps_jit_busy(const struct rounds *rounds)
@@ -54,7 +55,7 @@ static bool baseline_waits(const struct rounds *rounds, const struct comparison_
         !plan->arms->workload.is_users)
         return false;
     /* On a busy machine it gets little CPU time too, but it does not sleep. */
-    double asleep = costs_shares(rounds->items, SIDE_BASELINE, TREATMENT_STEADY, 0).asleep;
+    double asleep = time_shares_of(rounds->items, SIDE_BASELINE, TREATMENT_STEADY, 0).asleep;
     return !(asleep < 1 - WAITING_BASELINE_CORES) &&
            rounds_reading_mean(rounds, SIDE_BASELINE, "utilisation") * plan->arms->cores <
                WAITING_BASELINE_CORES;
@@ -99,8 +100,8 @@ struct doubts overhead_doubts(const struct rounds *rounds, const struct comparis
     struct column jit = COLUMN(rounds, log_ratio), sleep = COLUMN(rounds, log_ratio);
     for (size_t i = 0; i < rounds->count; i++) {
         const struct round *round = &rounds->items[i];
-        struct time_shares own = costs_shares(round, SIDE_PROFILED, TREATMENT_STEADY, 0);
-        struct time_shares other = costs_shares(round, SIDE_BASELINE, TREATMENT_STEADY, 0);
+        struct time_shares own = time_shares_of(round, SIDE_PROFILED, TREATMENT_STEADY, 0);
+        struct time_shares other = time_shares_of(round, SIDE_BASELINE, TREATMENT_STEADY, 0);
         jit.values[i] = late_jit_share(round, SIDE_PROFILED) - late_jit_share(round, SIDE_BASELINE);
         /* Idle cores settle it, except while another program is there to fill them. That takes half
          * of a core while it is there. A sleep for each operation would not shrink on a quiet
@@ -149,7 +150,7 @@ double overhead_foreign_share(const struct rounds *rounds)
     double sum = 0;
     for (size_t i = 0; i < rounds->count; i++)
         for (int side = 0; side < SIDE_COUNT; side++)
-            sum += costs_shares(&rounds->items[i], side, TREATMENT_STEADY, 0).lost;
+            sum += time_shares_of(&rounds->items[i], side, TREATMENT_STEADY, 0).lost;
     return sum / SIDE_COUNT / (double)rounds->count;
 }
 

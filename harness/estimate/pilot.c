@@ -1,4 +1,5 @@
 #include "estimate/pilot.h"
+#include "estimate/time_shares.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -25,8 +26,11 @@
 bool pilot_is_needed(const struct comparison_plan *plan)
 {
     const struct workload *workload = &plan->arms->workload;
+    /* Other programs show their progress too seldom for its short windows. */
+    bool is_seen_at_once = (!workload->command.count && !workload->load.count) ||
+                           strcmp(workload->driver, "http") == 0;
     return plan->arms[SIDE_PROFILED].profiler.is_unknown && isnan(plan->window_seconds) &&
-           !workload->command.count && !workload->load.count;
+           is_seen_at_once;
 }
 
 double pilot_first_span_seconds(const struct comparison_plan *plan, double age_seconds)
@@ -41,8 +45,8 @@ static bool has_baseline(const struct round *round)
 
 static bool keeps_jit_busy(const struct round *round)
 {
-    struct time_shares own = costs_shares(round, SIDE_PROFILED, TREATMENT_PILOT, 0.5);
-    struct time_shares other = costs_shares(round, SIDE_BASELINE, TREATMENT_PILOT, 0.5);
+    struct time_shares own = time_shares_of(round, SIDE_PROFILED, TREATMENT_PILOT, 0.5);
+    struct time_shares other = time_shares_of(round, SIDE_BASELINE, TREATMENT_PILOT, 0.5);
     return has_baseline(round) && own.jit > 3 * other.jit + KEPT_BUSY_JIT_SHARE;
 }
 

@@ -44,7 +44,7 @@ static struct interval overhead_at(struct estimate estimate, double alpha,
     return rule->of_amounts ? interval : interval_as_fraction(interval);
 }
 
-static enum budget_verdict judge_budget(struct interval overhead, double budget)
+enum budget_verdict judge_budget(struct interval overhead, double budget)
 {
     if (isnan(budget))
         return BUDGET_NONE;

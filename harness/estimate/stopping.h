@@ -27,6 +27,9 @@ struct assessment assess_estimate(struct estimate estimate, size_t count,
                                   const struct stopping_rule *rule, double suspected_bias,
                                   bool out_of_time);
 
+/* NaN is no budget. */
+enum budget_verdict judge_budget(struct interval overhead, double budget);
+
 /* About how many pairs the rule takes to reach a precision, where they scatter by so much. */
 double stopping_pairs_needed(double deviation, double precision);
 

@@ -12,8 +12,10 @@
 #define ROUNDS_TO_SIZE_A_WINDOW 3
 /* Below this, launches are cheap enough to measure how they differ. */
 #define SHORTEST_WARMUP_TO_TRADE_SECONDS 4
-#define SHORTEST_TRADED_ROUND_SECONDS 50
-#define WARMUPS_IN_A_TRADED_ROUND 4
+/* The whole cost gains more from many launches, and the running cost from many trades. */
+#define SHORTEST_TRADED_ROUND_SECONDS 28
+#define SHORTEST_ROUND_FOR_RUNNING_COST_SECONDS 50
+#define WARMUPS_IN_A_TRADED_ROUND 3.5
 #define WINDOWS_IN_A_TRADED_ROUND 12
 
 int timing_groups_per_round(const struct comparison_plan *plan)
@@ -133,7 +135,9 @@ double timing_trading_seconds(const struct comparison_plan *plan, double seconds
     bool is_first = seconds_left >= plan->max_seconds;
     if (plan->trade == TRADE_AUTO && is_first && warmup_seconds < SHORTEST_WARMUP_TO_TRADE_SECONDS)
         return 0;
-    double round = fmax(SHORTEST_TRADED_ROUND_SECONDS, WARMUPS_IN_A_TRADED_ROUND * warmup_seconds);
+    double round = fmax(plan->trade == TRADE_ON ? SHORTEST_ROUND_FOR_RUNNING_COST_SECONDS
+                                                : SHORTEST_TRADED_ROUND_SECONDS,
+                        WARMUPS_IN_A_TRADED_ROUND * warmup_seconds);
     if (!plan->arms[SIDE_PROFILED].profiler.switching.loads_late)
         round = fmin(round, seconds_left / 3);
     else if (!plan->exact_pairs)

@@ -21,6 +21,10 @@
 #define WALKS 12
 /* Loading a profiler discards some compiled code, which moves a launch as this much time would. */
 #define LOADING_SECONDS 5
+/* What is compiled anew also makes the whole cost differ between launches: by about this on h2. It
+ * is assumed, with the weight of so many pairs, until the pairs show their own scatter. */
+#define ASSUMED_SPREAD_OF_WHOLE 0.004
+#define WEIGHT_OF_ASSUMPTION 2
 
 enum term {
     WHOLE,
@@ -146,10 +150,12 @@ static struct traded_costs fit_rounds(const struct round *rounds, size_t count,
 }
 
 /* A cost may itself differ from launch to launch, which no one pair of launches shows. */
-static void allow_for_launches(struct estimate *all, double squares, double count)
+static void allow_for_launches(struct estimate *all, double squares, double count, double assumed)
 {
-    if (count >= 2)
-        all->error = fmax(all->error, sqrt(squares / (count - 1) / count));
+    double expected = count * pow(all->error, 2) + pow(assumed, 2);
+    double variance =
+        (WEIGHT_OF_ASSUMPTION * expected + squares) / (WEIGHT_OF_ASSUMPTION + count - 1);
+    all->error = fmax(all->error, sqrt(variance / count));
 }
 
 struct traded_costs trades_estimate(const struct round *rounds, size_t count,
@@ -157,15 +163,15 @@ struct traded_costs trades_estimate(const struct round *rounds, size_t count,
 {
     struct traded_costs all = fit_rounds(rounds, count, plan, costing);
     double whole_squares = 0, running_squares = 0, traded = 0;
-    for (size_t i = 0; count > 1 && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         if (!round_was_traded(&rounds[i]))
             continue;
-        struct traded_costs own = fit_rounds(&rounds[i], 1, plan, costing);
+        struct traded_costs own = count == 1 ? all : fit_rounds(&rounds[i], 1, plan, costing);
         whole_squares += pow(own.whole.mean - all.whole.mean, 2);
         running_squares += pow(own.running.mean - all.running.mean, 2);
         traded++;
     }
-    allow_for_launches(&all.whole, whole_squares, traded);
-    allow_for_launches(&all.running, running_squares, traded);
+    allow_for_launches(&all.whole, whole_squares, traded, ASSUMED_SPREAD_OF_WHOLE);
+    allow_for_launches(&all.running, running_squares, traded, 0);
     return all;
 }

@@ -202,10 +202,12 @@ bool launch_begin(struct launch *launch, struct error *err)
            launch_blame(launch, err);
 }
 
-void launch_rest(struct launch *launch, bool rests)
+void launch_make_room(struct launch *launch, bool is_needed)
 {
-    if (launch->driver->rest)
-        launch->driver->rest(launch, rests);
+    if (moving_has_spare_cores(launch))
+        moving_borrow_cores(launch, is_needed);
+    else if (launch->driver->rest)
+        launch->driver->rest(launch, is_needed);
 }
 
 static int64_t held_ns_at(const struct launch *launch, int64_t now_ns)
@@ -234,6 +236,13 @@ struct mark launch_mark(const struct launch *launch)
                         .wall_ns = os_monotonic_ns()};
     mark.held_ns = held_ns_at(launch, mark.wall_ns);
     launch->driver->read(launch, &mark);
+    return mark;
+}
+
+struct mark launch_mark_exactly(struct launch *launch)
+{
+    struct mark mark = launch_mark(launch);
+    census_glance(launch->census, launch->jvm.process.pid);
     return mark;
 }
 

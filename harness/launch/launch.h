@@ -61,10 +61,12 @@ void launch_start(struct launch *launch);
 bool launch_follow(struct launch *launch, bool must_live, struct error *err);
 /* Once it is ready: starts its work, and attaches a profiler that does not start with the JVM. */
 bool launch_begin(struct launch *launch, struct error *err);
-/* Whether it should mostly sleep for now, if its kind of program can. */
-void launch_rest(struct launch *launch, bool rests);
+/* Helps its JIT to catch up: with the spare cores, or if there are none by mostly sleeping. */
+void launch_make_room(struct launch *launch, bool is_needed);
 
 struct mark launch_mark(const struct launch *launch);
+/* The same, for launch_thread_times to follow at once. It also notes the workers' times. */
+struct mark launch_mark_exactly(struct launch *launch);
 /* Up to a mark that has just been made. */
 struct thread_times launch_thread_times(struct launch *launch, struct mark now);
 /* Of the CPUs that it is on. */

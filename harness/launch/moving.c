@@ -99,6 +99,8 @@ static void update_list(struct launch *launch)
 static void move_threads(struct launch *launch, size_t set, bool busy)
 {
     struct thread_list *list = launch->threads;
+    if (launch->borrows_cores)
+        return;
     for (const pid_t *thread = list->all; thread < list->all + list->count; thread++) {
         bool is_busy = list->busy_count &&
                        bsearch(thread, list->busy, list->busy_count, sizeof *thread, compare_ids);
@@ -137,10 +139,16 @@ bool moving_take_seat(struct launch *launch, struct error *err)
                                   seating_of(launch)->sets[launch->set], err);
 }
 
+bool moving_has_spare_cores(const struct launch *launch)
+{
+    const struct seating *seating = seating_of(launch);
+    return strcmp(launch->order.arm->placement, "auto") == 0 && !seating->profiler &&
+           !hwloc_bitmap_isincluded(seating->harness, seating->sets[0]);
+}
+
 bool moving_spread_out(struct launch *launch, struct error *err)
 {
-    if (launch->order.plan->schedule != SCHEDULE_TURNS ||
-        strcmp(launch->order.arm->placement, "auto") != 0)
+    if (!moving_has_spare_cores(launch))
         return true;
     hwloc_bitmap_t cpus = hwloc_bitmap_alloc();
     hwloc_bitmap_or(cpus, seating_of(launch)->sets[launch->set], seating_of(launch)->harness);
@@ -148,6 +156,14 @@ bool moving_spread_out(struct launch *launch, struct error *err)
         placement_bind_process(launch->order.seats->placement, launch->jvm.process.pid, cpus, err);
     hwloc_bitmap_free(cpus);
     return ok;
+}
+
+/* A move that fails only slows the warm-up, since the seat is confirmed before any timing. */
+void moving_borrow_cores(struct launch *launch, bool borrows)
+{
+    if (borrows != launch->borrows_cores)
+        (borrows ? moving_spread_out : moving_take_seat)(launch, &(struct error){0});
+    launch->borrows_cores = borrows;
 }
 
 static bool set_profiler_apart(struct launch *launch, struct error *err)
@@ -209,11 +225,14 @@ void moving_find_helpers(struct launch *launch)
 
 int64_t moving_tree_cpu_ns(const struct launch *launch)
 {
-    pid_t *helpers, pid = launch->jvm.process.root;
+    pid_t *helpers = NULL, pid = launch->jvm.process.root;
     int64_t total_ns = os_process_cpu_ns(pid);
     if (total_ns < 0)
         return total_ns;
-    size_t count = os_descendants(pid, &helpers);
+    /* Listing them takes so long that the clock would be stale. A new one counts from the next
+     * mark. */
+    bool has_helpers = launch->threads->helper_count || launch->workload->is_wrapped;
+    size_t count = has_helpers ? os_descendants(pid, &helpers) : 0;
     for (size_t i = 0; i < count; i++) {
         int64_t own_ns = os_process_cpu_ns(helpers[i]);
         total_ns += own_ns < 0 ? 0 : own_ns + os_process_children_cpu_ns(helpers[i]);

@@ -7,9 +7,11 @@ struct thread_list *thread_list_create(void);
 void thread_list_destroy(struct thread_list *list);
 
 bool moving_take_seat(struct launch *launch, struct error *err);
-/* For a server that takes turns: lets it warm up on tare's cores too, until its seat is confirmed.
- */
+bool moving_has_spare_cores(const struct launch *launch);
+/* Lets a server warm up on the spare cores too, until its seat is confirmed. */
 bool moving_spread_out(struct launch *launch, struct error *err);
+/* The same for a while. */
+void moving_borrow_cores(struct launch *launch, bool borrows);
 /* Learns which threads do the work. Call once they are doing it. */
 void moving_find_busy_threads(struct launch *launch);
 

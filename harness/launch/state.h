@@ -18,7 +18,8 @@ struct launch {
     struct evidence_watch evidence;
     struct observation *observation;
     char *gc_log;
-    size_t set; /* of CPUs that it is on */
+    size_t set;         /* of CPUs that it is on */
+    bool borrows_cores; /* it has the spare ones too, for its JIT */
     struct thread_list *threads;
     struct census *census;
     int threads_set_apart;

@@ -33,7 +33,7 @@ const struct budget *plan_find_budget(const struct comparison_plan *plan, const 
 static const char *const evidence_kinds[] = {"written", "file",    "jfr", "times",
                                              "journal", "counted", NULL};
 static const char *const trades[] = {"auto", "on", "off", NULL};
-static const char *const sampling_bases[] = {"unknown", "cpu", "clock", "bytes", NULL};
+static const char *const sampling_bases[] = {"unknown", "cpu", "clock", "bytes", "threads", NULL};
 
 /* clang-format off */
 #define RECORD struct evidence_rule

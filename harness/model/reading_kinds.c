@@ -33,6 +33,7 @@ const struct reading_kind reading_kinds[] = {
      NEEDS_WINDOW},
     {"other_cpu_seconds_per_operation", "other-cpu", "  other threads", IN_SECONDS, NEEDS_WINDOW},
     {"utilisation", "", "utilisation", IN_SHARE},
+    {"idle_utilisation", "idle", "  with no load", IN_SHARE, NEEDS_LOAD},
     {"startup_seconds", "startup", "start-up", IN_SECONDS, NEEDS_WINDOW},
     {"warm_seconds", "warm", "time until warm", IN_SECONDS, NEEDS_LOAD},
     {"exit_seconds", "exit", "exit", IN_SECONDS, NEEDS_WINDOW},

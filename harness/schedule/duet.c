@@ -12,12 +12,9 @@
 #define LONGEST_DELAY_NS (200 * NS_PER_MS)
 #define LONGEST_GAP_NS 300000
 
-/* Gives how long the launches really stayed. */
-static int64_t stay_and_swap(struct group *group, int64_t stay_ns)
+static void swap(struct group *group)
 {
     struct swapping *swapping = &group->swapping;
-    int64_t since_ns = swapping->last_ns, due_ns = since_ns + stay_ns - swapping->delay_ns;
-    group_sleep_until(group, due_ns);
     struct rotation rotation = launch_rotate(group->launches, group->count);
     swapping->last_ns = rotation.at_ns;
     swapping->threads = rotation.threads;
@@ -25,10 +22,19 @@ static int64_t stay_and_swap(struct group *group, int64_t stay_ns)
     /* A longer one is tare being pre-empted, and not a core standing idle. */
     swapping->gap_ns = rotation.gap_ns < LONGEST_GAP_NS ? rotation.gap_ns : swapping->gap_ns;
     swapping->gaps_ns += swapping->gap_ns;
-    int64_t delay_ns = rotation.at_ns - due_ns;
+}
+
+/* Gives how long the launches really stayed. */
+static int64_t stay_and_swap(struct group *group, int64_t stay_ns)
+{
+    struct swapping *swapping = &group->swapping;
+    int64_t since_ns = swapping->last_ns, due_ns = since_ns + stay_ns - swapping->delay_ns;
+    group_sleep_until(group, due_ns);
+    swap(group);
+    int64_t delay_ns = swapping->last_ns - due_ns;
     if (delay_ns >= 0 && delay_ns < NS_PER_MS)
         swapping->delay_ns += (delay_ns - swapping->delay_ns) / DELAYS_AVERAGED;
-    return rotation.at_ns - since_ns;
+    return swapping->last_ns - since_ns;
 }
 
 static void step(struct group *group, int64_t until_ns)
@@ -48,8 +54,16 @@ static void step(struct group *group, int64_t until_ns)
         stay_and_swap(group, first_ns < stay_ns + LONGEST_DELAY_NS ? first_ns : stay_ns);
 }
 
+/* It also changes which launch shares its core with tare between steps, so both bear that. */
+static int64_t update_cpu_clocks(struct group *group)
+{
+    swap(group);
+    return group->swapping.last_ns;
+}
+
 const struct schedule duet_schedule = {
     .launches_together = true,
     .has_set_for_each = true,
     .step = step,
+    .update_cpu_clocks = update_cpu_clocks,
 };

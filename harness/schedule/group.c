@@ -10,6 +10,9 @@
 #define FROZEN_SECONDS 5
 /* The turn of a load may run over by this much, to see a stall out. */
 #define OVERRUN_SECONDS 4
+/* A mark that comes this long after the CPU clocks' update has work in it whose time they lack. */
+#define STALE_NS 700000
+#define MOST_MARKS 3
 
 bool group_open(struct group *group, struct round_order *order, struct member *members,
                 size_t count, bool is_timed_whole, struct error *err)
@@ -124,6 +127,19 @@ bool group_await_exits(struct group *group, const char *phase, struct error *err
                 return false;
     }
     return true;
+}
+
+void group_mark(struct group *group)
+{
+    const struct schedule *schedule = schedule_of(group->order);
+    for (int marks = 0; marks < MOST_MARKS; marks++) {
+        int64_t updated_ns =
+            schedule->update_cpu_clocks ? schedule->update_cpu_clocks(group) : INT64_MAX;
+        FOR_EACH_MEMBER (member, group)
+            member->fresh = launch_mark_exactly(member->launch);
+        if (launch_clock_ns() - STALE_NS < updated_ns)
+            return;
+    }
 }
 
 bool group_confirm_seats(struct group *group, struct error *err)

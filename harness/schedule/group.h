@@ -17,7 +17,8 @@ struct member {
     struct launch_record *record;
     struct mark opened, closed; /* around the windows that its record describes */
     struct look last;
-    bool rests;
+    struct mark fresh;             /* from which the next look is made */
+    bool has_room;                 /* for its JIT, so its work may rest */
     struct warmup_history history; /* it goes on through the windows */
 };
 
@@ -58,6 +59,8 @@ bool group_await(struct group *group, const char *phase, const struct member *me
 bool group_await_exits(struct group *group, const char *phase, struct error *err);
 bool group_check_timeout(const struct group *group, const struct member *member, int64_t since_ns,
                          const char *expected, struct error *err);
+/* Gives all members a fresh mark, with CPU clocks that are as up to date as the schedule allows. */
+void group_mark(struct group *group);
 bool group_confirm_seats(struct group *group, struct error *err);
 
 /* How many launches share each set of CPUs. */

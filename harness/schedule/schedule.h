@@ -10,6 +10,9 @@ struct schedule {
     /* Lets some tens of milliseconds pass, or about what is left until `until_ns`. By its end every
      * launch has had the same time on the same CPUs. */
     void (*step)(struct group *group, int64_t until_ns);
+    /* Optional. The kernel updates a running thread's CPU clock only at a tick, or as it moves.
+     * This moves them all, and gives when. */
+    int64_t (*update_cpu_clocks)(struct group *group);
 };
 
 #define SCHEDULE_DECLARATION(NAME, name) extern const struct schedule name##_schedule;

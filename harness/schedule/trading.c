@@ -10,7 +10,7 @@
 #define AFTER_SWITCH_NS (150 * NS_PER_MS)
 #define FEWEST_TRADES 4
 /* Of the time, at most, for the JIT to recover from each loading. */
-#define REWARMING_SHARE 0.15
+#define REWARMING_SHARE 0.25
 
 /* Of the time, for the first two stages. */
 struct shares {

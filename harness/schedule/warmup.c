@@ -9,7 +9,7 @@
 /* A long warm-up is judged in long spans, and needs fewer samples. */
 #define SAMPLE_SHARE 0.04
 /* Most compiling is over by then, or will take many times as long. */
-#define EARLIEST_REST_SECONDS 1
+#define EARLIEST_ROOM_SECONDS 1
 /* A compiler that never waits gets half of a core that it shares with a worker. */
 #define BACKLOGGED_JIT_CORES 0.35
 #define QUIET_SPAN_SECONDS 0.5
@@ -40,16 +40,16 @@ static double working_seconds(const struct member *member, struct look from, str
 {
     double busy = to.threads.busy_seconds - from.threads.busy_seconds;
     double asleep =
-        member->rests ? 0 : fmax(0, to.threads.asleep_seconds - from.threads.asleep_seconds);
+        member->has_room ? 0 : fmax(0, to.threads.asleep_seconds - from.threads.asleep_seconds);
     return to.mark.steps.count || isnan(busy) || member->arm->workload.paced_rate > 0
                ? mark_sample(from.mark, to.mark).seconds
                : busy + asleep;
 }
 
-void warmup_look_at(struct group *group, struct member *member)
+void warmup_look_at(struct group *group, struct member *member, struct mark mark)
 {
     struct look before = member->last;
-    member->last.mark = launch_mark(member->launch);
+    member->last.mark = mark;
     member->last.threads = launch_thread_times(member->launch, member->last.mark);
     const struct look *now = &member->last;
     double cores = member->arm->cores;
@@ -68,7 +68,7 @@ void warmup_look_at(struct group *group, struct member *member)
     warmup_history_add(&member->history, sample);
 }
 
-/* With no core to spare, a worker that rests lets the JIT finish in about half the time. */
+/* A JIT that shares its core with a worker takes twice as long. */
 static void make_room_for_jit(const struct group *group, struct member *member)
 {
     const struct warmup_history *history = &member->history;
@@ -77,10 +77,10 @@ static void make_room_for_jit(const struct group *group, struct member *member)
     const struct warmup_sample *last = &history->items[history->count - 1], *before = last - 1;
     double jit_cores =
         (last->jit_cpu_seconds - before->jit_cpu_seconds) / (last->seconds - before->seconds);
-    member->rests =
+    member->has_room =
         jit_cores * (double)group_sharing(group) > BACKLOGGED_JIT_CORES * member->arm->cores &&
-        last->seconds > EARLIEST_REST_SECONDS;
-    launch_rest(member->launch, member->rests);
+        last->seconds > EARLIEST_ROOM_SECONDS;
+    launch_make_room(member->launch, member->has_room);
 }
 
 static bool look_at_one(struct group *group, struct member *member, int64_t *progressed_ns,
@@ -91,7 +91,7 @@ static bool look_at_one(struct group *group, struct member *member, int64_t *pro
     if (launch_status(member->launch).sets_threads_apart &&
         !launch_confirm_seat(member->launch, err))
         return false;
-    warmup_look_at(group, member);
+    warmup_look_at(group, member, launch_mark(member->launch));
     struct sample since = mark_sample(before, member->last.mark);
     if (!before.wall_ns || since.operations > 0)
         *progressed_ns = member->last.mark.wall_ns;
@@ -103,12 +103,12 @@ static bool look_at_one(struct group *group, struct member *member, int64_t *pro
     return group_check_timeout(group, member, *progressed_ns, "make progress", err);
 }
 
-static void stop_resting(struct group *group)
+static void end_room_for_jit(struct group *group)
 {
     FOR_EACH_MEMBER (member, group) {
-        if (member->rests)
-            warmup_look_at(group, member);
-        launch_rest(member->launch, member->rests = false);
+        if (member->has_room)
+            warmup_look_at(group, member, launch_mark(member->launch));
+        launch_make_room(member->launch, member->has_room = false);
     }
 }
 
@@ -138,7 +138,7 @@ static bool run_until_steady(struct group *group, struct warmup *out, struct err
         }
         ok = ok && group_step(group, "warming up", INT64_MAX, err);
     }
-    stop_resting(group);
+    end_room_for_jit(group);
     free(progressed_ns);
     return ok;
 }
@@ -148,7 +148,7 @@ bool warm_up_again(struct group *group, double most_seconds, struct error *err)
     double end_seconds = group_age_seconds(group) + most_seconds;
     for (bool is_compiling = true; is_compiling && group_age_seconds(group) < end_seconds;) {
         FOR_EACH_MEMBER (member, group)
-            warmup_look_at(group, member);
+            warmup_look_at(group, member, launch_mark(member->launch));
         for (double until = group_age_seconds(group) + QUIET_SPAN_SECONDS;
              group_age_seconds(group) < until;)
             if (!group_step(group, "warming up", INT64_MAX, err))
@@ -156,7 +156,7 @@ bool warm_up_again(struct group *group, double most_seconds, struct error *err)
         double least = INFINITY, most = 0;
         FOR_EACH_MEMBER (member, group) {
             double before = member->last.threads.jit_seconds;
-            warmup_look_at(group, member);
+            warmup_look_at(group, member, launch_mark(member->launch));
             least = fmin(least, member->last.threads.jit_seconds - before);
             most = fmax(most, member->last.threads.jit_seconds - before);
             make_room_for_jit(group, member);
@@ -164,7 +164,7 @@ bool warm_up_again(struct group *group, double most_seconds, struct error *err)
         is_compiling =
             !launch_shows_threads() || most > 2 * least + QUIET_JIT_SHARE * QUIET_SPAN_SECONDS;
     }
-    stop_resting(group);
+    end_room_for_jit(group);
     return true;
 }
 

@@ -16,5 +16,6 @@ bool warm_up(struct group *group, double fewest_operations, struct warmup *out, 
 /* After a profiler was loaded: until the JITs are as quiet as before, or for that long at most. */
 bool warm_up_again(struct group *group, double most_seconds, struct error *err);
 
-/* Makes a new look the member's last, and adds it to its history. */
-void warmup_look_at(struct group *group, struct member *member);
+/* Makes a look from a mark that has just been made. It becomes the member's last, and joins its
+ * history. */
+void warmup_look_at(struct group *group, struct member *member, struct mark mark);

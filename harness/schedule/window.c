@@ -5,12 +5,15 @@
 
 #include "base/memory.h"
 #include "base/units.h"
-#include "estimate/costs.h"
+#include "estimate/time_shares.h"
+#include "schedule/idling.h"
 #include "schedule/warmup.h"
 
 /* Enough to show the noise inside a launch, and a trend. */
-#define FEWEST_WINDOWS 6
+#define WANTED_WINDOWS 6
+#define FEWEST_WINDOWS 2
 #define MOST_WINDOWS 40
+#define SHORTEST_WINDOW_SECONDS 0.15
 #define LONGEST_WINDOW_SECONDS 0.5
 /* A step that would end closer than this to a window's end is not worth its swaps. */
 #define NEAR_ENOUGH_NS NS_PER_MS
@@ -43,16 +46,18 @@ static struct window_edge edge_of(const struct group *group)
 
 struct window_edge window_open(struct group *group)
 {
+    group_mark(group);
     FOR_EACH_MEMBER (member, group)
-        warmup_look_at(group, member);
+        warmup_look_at(group, member, member->fresh);
     return edge_of(group);
 }
 
 static void close_window(struct group *group, struct window_edge *edge, enum treatment treatment)
 {
+    group_mark(group);
     FOR_EACH_MEMBER (member, group) {
         struct look from = member->last;
-        warmup_look_at(group, member);
+        warmup_look_at(group, member, member->fresh);
         const struct thread_times *to = &member->last.threads;
         double seconds = to->seconds - from.threads.seconds;
         struct sample sample = mark_sample(from.mark, member->last.mark);
@@ -135,8 +140,7 @@ static bool open_timing(struct group *group, struct error *err)
             if (!group_step(group, "timing", launch_clock_ns() + NS_PER_MS, err) ||
                 !group_check_timeout(group, member, began_ns, "answer its load", err))
                 return false;
-    /* That work held up one launch alone. A short step puts it outside the windows, and its last
-     * swap brings all the CPU clocks up to date. */
+    /* That work held up one launch alone. A short step puts it outside the windows. */
     return group_step(group, "timing", launch_clock_ns(), err);
 }
 
@@ -152,8 +156,8 @@ static bool retake_ruined(struct group *group, struct window_edge *edge, size_t 
     for (size_t i = 0; i < count; i++)
         FOR_EACH_MEMBER (member, group)
             others[i] +=
-                costs_lost_share(&member->record->samples[first + i]) / (double)group->count;
-    double limit = costs_ruin_limit(others, count);
+                time_shares_lost_in(&member->record->samples[first + i]) / (double)group->count;
+    double limit = time_shares_ruin_limit(others, count);
     for (size_t i = 0; i < count; i++) {
         ruined += others[i] > limit;
         FOR_EACH_MEMBER (member, group)
@@ -196,6 +200,9 @@ bool windows_end_work(struct group *group, struct error *err)
         while (launch_status(member->launch).has_load)
             if (!group_await(group, "stopping", member, began_ns, "finish its load", err))
                 return false;
+    if (group_sharing(group) > 1 && group->members->arm->workload.load.count &&
+        group->members->closed.wall_ns && !idling_discount(group, err))
+        return false;
     FOR_EACH_MEMBER (member, group)
         launch_stop(member->launch);
     if (!group_await_exits(group, "stopping", err))
@@ -221,8 +228,8 @@ bool windows_time(struct group *group, double seconds, struct core_use *use, str
         member->opened = member->last.mark;
         seconds = fmax(seconds, FEWEST_STEPS * (double)member->opened.last_step_ns / NS_PER_SECOND);
     }
-    size_t count =
-        (size_t)fmin(MOST_WINDOWS, fmax(FEWEST_WINDOWS, seconds / LONGEST_WINDOW_SECONDS));
+    double fewest = fmax(FEWEST_WINDOWS, fmin(WANTED_WINDOWS, seconds / SHORTEST_WINDOW_SECONDS));
+    size_t count = (size_t)fmin(MOST_WINDOWS, fmax(fewest, seconds / LONGEST_WINDOW_SECONDS));
     if (!take_in_a_row(group, &edge, count, seconds, TREATMENT_STEADY, "timing", err) ||
         !retake_ruined(group, &edge, count, seconds, err) || !await_whole_steps(group, &edge, err))
         return false;

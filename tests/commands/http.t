@@ -45,6 +45,12 @@ check "a rate that was found is the same in every launch" json '.comparisons[0] 
     ([.pair_records[] | .baseline, .profiled | .readings.load_asked_per_second] | unique) as $rates |
     ($rates | length) == 1 and (.load | endswith("--rate \($rates[0])"))' found/result.json
 
+# A tenth of a core at 50 requests a second is 2 ms for each, and counted twice it would be 4.
+run overhead --json --pairs 2 --warmup 300ms --window 1200ms --url / --rate 50 --flags -Dburn.ms=10 \
+    "${known[@]}"
+check "work that goes by the clock counts once" first '.readings | (.idle_utilisation.difference.estimate > 0) and
+    (.cpu_seconds_per_operation.difference.estimate * .requests_per_second.profiled.estimate | . > 0.04 and . < 0.16)'
+
 serve --url /404 --rate 10 --timeout 3s
 check "a server that is never ready" exits 3 "was not ready after"
 printf '/\n/500\n' >half.txt

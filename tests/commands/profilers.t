@@ -33,6 +33,11 @@ check "a list of intervals makes a curve" json '.curves | length == 1 and (.[0] 
 check "samples are as many as are due" every '.readings | map_values(.profiled.estimate) |
     .samples_per_second / .samples_due_per_second | . > 0.7 and . < 1.5'
 
+measure --workload alloc-storm --profiler={async,tare}:wall
+check "a wall-clock sampler is due once for each thread" every '.readings | map_values(.profiled.estimate) |
+    (.samples_due_per_second / (.threads - 1) | round) == 20 and
+    .samples_per_second / .samples_due_per_second < 1.5'
+
 measure --workload shape-threads --profiler tare:threads --interval 50ms --profiler jfr:wall
 check "a one-shot type counts captures, and prices each" first '(.cost_per_capture_seconds |
     has("low")) and .evidence.samples <= 2 * (.window_seconds / 0.05 + 3) and

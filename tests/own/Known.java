@@ -1,6 +1,8 @@
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -9,8 +11,8 @@ import java.nio.file.Paths;
 import java.util.Scanner;
 
 /**
- * A server on loopback whose costs and faults are set by properties: {@code Known PORT}. It answers
- * /NNN with that status, and prints each request for /echo.
+ * A server on loopback whose costs and faults are set by properties: {@code Known [NAME=]PORT}.
+ * It answers /NNN with that status, and prints each request for /echo.
  */
 public final class Known {
     static final long ROUNDS = Long.getLong("rounds", 0);
@@ -18,6 +20,8 @@ public final class Known {
     /** Requests from one stall to the next; without it, one comes each second by the clock. */
     private static final long STALL_REQUESTS = Long.getLong("stall.requests", 0);
     private static final long SLEEP_MS = Long.getLong("sleep.ms", 0);
+    /** Of CPU time, ten times a second by the clock. */
+    private static final long BURN_MS = Long.getLong("burn.ms", 0);
     /** To "hang" or "die" once the file -Dfault.file exists. */
     private static final String FAULT = System.getProperty("fault");
     private static final ByteBuffer KEPT =
@@ -31,9 +35,17 @@ public final class Known {
     public static void main(String[] args) throws IOException {
         sleep(Long.getLong("start.ms", 0));
         HttpServer server = HttpServer.create(new InetSocketAddress(
-                InetAddress.getLoopbackAddress(), Integer.parseInt(args[0])), 0);
+                InetAddress.getLoopbackAddress(), Integer.parseInt(args[0].replaceAll(".*=", ""))), 0);
         server.createContext("/", Known::handle);
         server.start();
+        for (long due = System.nanoTime(); BURN_MS > 0; due += 100_000_000) {
+            sleep((due - System.nanoTime()) / 1_000_000);
+            ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+            long until = threads.getCurrentThreadCpuTime() + BURN_MS * 1_000_000;
+            while (threads.getCurrentThreadCpuTime() < until) {
+                sink++;
+            }
+        }
         while (STALL_MS > 0 && STALL_REQUESTS == 0) {
             sleep(1000 - STALL_MS);
             synchronized (KEPT) {

@@ -155,7 +155,7 @@ bool launch_begin(struct launch *launch, struct error *err)
     return launch->is_working = true;
 }
 
-void launch_rest(struct launch *launch, bool rests)
+void launch_make_room(struct launch *launch, bool is_needed)
 {
 }
 
@@ -165,6 +165,11 @@ struct mark launch_mark(const struct launch *launch)
                          .held_ns = launch->held_ns,
                          .cpu_ns = (int64_t)(launch->cpu_seconds * NS_PER_SECOND),
                          .operations = launch->operations};
+}
+
+struct mark launch_mark_exactly(struct launch *launch)
+{
+    return launch_mark(launch);
 }
 
 struct thread_times launch_thread_times(struct launch *launch, struct mark now)

@@ -13,7 +13,7 @@ local ALLOCATIONS = {
 ---@type table<string, tare.Sampler>
 local SAMPLERS = {
   cpu = { interval = "10ms", unit = "time", least = "100us", basis = "cpu" },
-  wall = { interval = "50ms", unit = "time", least = "1ms" },
+  wall = { interval = "50ms", unit = "time", least = "1ms", basis = "threads" },
   heap = ALLOCATIONS,
   threads = { interval = "250ms", unit = "time", least = "10ms", basis = "clock" },
   contention = { summary = "Waits for monitors", interval = "10us", unit = "time", least = "1ns" },

@@ -38,7 +38,7 @@ local async = {
     cpu = cpu_sampler(),
     itimer = cpu_sampler "Where CPU time goes, on one timer for the process",
     ctimer = cpu_sampler "Where CPU time goes, on a timer for each thread",
-    wall = { interval = "50ms", unit = "time", least = "1ms" },
+    wall = { interval = "50ms", unit = "time", least = "1ms", basis = "threads" },
     heap = { interval = "512k", unit = "size", least = "1k",
       first_jdk = 11, because = "JVMTI samples allocations only from JDK 11" },
     threads = { because = "async-profiler takes no single shot of all stacks" },
