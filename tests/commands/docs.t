@@ -74,17 +74,35 @@ mkdir bin
 cat >bin/tare <<SCRIPT
 #!/usr/bin/env bash
 case \$1 in
-overhead | run) shorter=(${briefly[*]}) ;;
+overhead | run | versus) shorter=(${briefly[*]}) ;;
 calibrate) shorter=(${briefly[*]:0:4} --window 50ms --repeats 2 --dose 0) ;;
 machine) shorter=(--pairs 2) ;;
 *) exec "$tare" "\$@" ;;
 esac
+words=()
+for ((at = 2; at <= \$#; at++)); do
+    case \${!at} in
+    --pairs | --warmup) ((at++)) ;;
+    --) words+=("\${@:at}") && break ;;
+    *) words+=("\${!at}") ;;
+    esac
+done
+# A command that is timed whole has no warm-up and no window.
+[[ \$* != *old.jar* ]] || shorter=(--pairs 2)
 # Whether a budget holds is a timing, and no test's business.
-"$tare" "\$1" "\${shorter[@]}" "\${@:2}" || [[ \$? == [14] ]]
+"$tare" "\$1" "\${shorter[@]}" "\${words[@]}" || [[ \$? == [14] ]]
 SCRIPT
 chmod +x bin/tare
-for page in "$root"/docs/guide-*.md; do
-    mkdir -m 777 "${page##*/}"
+# The reader's own programs.
+mkdir own
+javac -d classes "$root"/tests/{own/Known,benchmarks/Labour}.java
+jar cfe own/shop.jar Known -C classes .
+jar cfe own/old.jar Labour -C classes .
+cp own/old.jar own/new.jar
+cp "$root/build/tests/overhead/puppet.jar" own/agent.jar
+for page in "$root"/docs/{tutorial,guide-*}.md; do
+    cp -r own "${page##*/}"
+    chmod 777 "${page##*/}"
     blocks sh "$page" >guide.sh
     (cd "${page##*/}" && PATH=$scratch/bin:$PATH bash -ex ../guide.sh) >out 2>err
     status=$?

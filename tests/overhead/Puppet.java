@@ -18,7 +18,7 @@ public final class Puppet {
     }
 
     public static void premain(String order, Instrumentation unused) throws Exception {
-        act(order);
+        act(order == null ? "sleep:0" : order);
     }
 
     private static void act(String order) throws Exception {
