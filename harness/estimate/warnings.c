@@ -56,8 +56,7 @@ static void check_warmup(struct words *list, const struct outcome *outcome,
     if (overhead_is_unsettled(rounds))
         warn(list,
              "the JVMs did not settle in %s of warm-up, so this is not their steady cost and "
-             "decides "
-             "no budget; raise --max-time, or give a longer --warmup or more iterations",
+             "decides no budget; raise --max-time, or give a longer --warmup or more iterations",
              warmup.text);
     else if (unsettled)
         warn(list,
@@ -74,10 +73,9 @@ static void check_jit(struct words *list, const struct rounds *rounds,
         warn(list, "the profiler keeps the JIT busy, and that is in the figure");
     else if (doubt > NOTABLE_DOUBT)
         warn(list,
-             "the profiled side's JIT was still busier, by %.2f%% of the time, so the interval "
-             "reaches "
-             "that much higher; a longer --warmup shows whether that ends",
-             100 * doubt);
+             "the %s side's JIT was still busier, so the interval reaches %.2f%% higher; "
+             "a longer --warmup shows whether that ends",
+             plan->arms[SIDE_PROFILED].name, 100 * doubt);
 }
 
 static void check_window(struct words *list, const struct rounds *rounds,
@@ -106,9 +104,9 @@ static void check_cores(struct words *list, const struct rounds *rounds,
     if (doubt > NOTABLE_DOUBT)
         warn(
             list,
-            "the profiled side slept more, and other work hid whether its cores stood idle, so the "
+            "the %s side slept more, and other work hid how much that cost, so the "
             "interval reaches %.2f%% higher",
-            100 * doubt);
+            plan->arms[SIDE_PROFILED].name, 100 * doubt);
     double others = plan->arms->workload.threads ? overhead_foreign_share(rounds) : NAN;
     if (others > NOTABLE_FOREIGN_SHARE)
         warn(list, "other work took %.0f%% of these cores; a quiet machine answers sooner",
@@ -116,20 +114,21 @@ static void check_cores(struct words *list, const struct rounds *rounds,
 }
 
 static void check_pace(struct words *list, const struct rounds *rounds,
-                       const struct workload *workload)
+                       const struct comparison_plan *plan)
 {
+    const struct workload *workload = &plan->arms->workload;
     char *reading =
         text_format("%s_per_second", workload->paces_tally ? workload->tally : "operations");
     for (int side = 0; side < SIDE_COUNT; side++) {
         double kept = rounds_reading_mean(rounds, side, reading) / workload->paced_rate;
         if (kept < KEPT_PACE)
             warn(list, "the %s side reached only %.0f%% of the rate asked for; lower the rate",
-                 side_names[side], 100 * kept);
+                 plan->arms[side].name, 100 * kept);
     }
     free(reading);
 }
 
-static void check_latency(struct words *list, const struct rounds *rounds)
+static void check_latency(struct words *list, const struct rounds *rounds, const struct comparison_plan *plan)
 {
     for (int side = 0; side < SIDE_COUNT; side++) {
         size_t behind = 0, count = rounds->count;
@@ -139,7 +138,7 @@ static void check_latency(struct words *list, const struct rounds *rounds)
             warn(list,
                  "in %zu of %zu pairs the %s side could not hold the rate, so its latencies "
                  "would grow with a longer window",
-                 behind, count, side_names[side]);
+                 behind, count, plan->arms[side].name);
     }
     double requests = column_largest(COLUMN(rounds, sides[SIDE_BASELINE].requests));
     if (requests < REQUESTS_FOR_P999)
@@ -157,12 +156,13 @@ static double mean_of_sides(const struct rounds *rounds, const char *reading)
 }
 
 static void check_own_load(struct words *list, const struct rounds *rounds,
-                           const struct workload *workload)
+                           const struct comparison_plan *plan)
 {
+    const struct workload *workload = &plan->arms->workload;
     double asked = mean_of_sides(rounds, "load_asked_per_second");
     if (isnan(asked))
         return;
-    check_latency(list, rounds);
+    check_latency(list, rounds, plan);
     if (!words_contain(&workload->load, "--rate") &&
         !words_contain(&workload->load, "--rate-on-curve"))
         warn(list,
@@ -173,10 +173,8 @@ static void check_own_load(struct words *list, const struct rounds *rounds,
     double lateness = mean_of_sides(rounds, "load_lateness_p99_seconds");
     if (lateness > NOTABLE_LATENESS_SECONDS || sent < KEPT_PACE * asked)
         warn(list,
-             "the load was itself late by %s at p99, and sent %.0f%% of the rate with %.0f%% of a "
-             "core. "
-             "That is left out of the latencies, but blurs them; use a quieter machine or a lower "
-             "rate",
+             "the load was itself late by %s at p99: it sent %.0f%% of the rate with %.0f%% of a core, "
+             "which blurs the latencies; use a quieter machine or a lower rate",
              units_seconds(lateness).text, 100 * sent / asked,
              100 * mean_of_sides(rounds, "load_utilisation"));
 }
@@ -187,7 +185,7 @@ static void check_own_program(struct words *list, const struct rounds *rounds,
     const struct round *last = rounds->count ? &rounds->items[rounds->count - 1] : NULL;
     if (last && last->ran_to_exit)
         warn(list,
-             "the program exits too soon for a warm-up and a window, so the overhead is of its "
+             "the program exits too soon for a warm-up and a window: the overhead is of its "
              "later %.0f iterations, and other readings are of its whole life; "
              "have it run more of them",
              last->sides[SIDE_BASELINE].iterations);
@@ -233,11 +231,11 @@ static void check_all(struct words *list, const struct outcome *outcome,
     if (column_largest(COLUMN(&outcome->rounds, sides[SIDE_PROFILED].threads_set_apart)) == 0)
         warn(list, "no thread is known by its name to be this profiler's, so none was moved");
     check_own_program(list, &outcome->rounds, plan);
-    check_own_load(list, &outcome->rounds, &plan->arms->workload);
+    check_own_load(list, &outcome->rounds, plan);
     if (plan->metric == METRIC_LATENCY)
-        check_latency(list, &outcome->rounds);
+        check_latency(list, &outcome->rounds, plan);
     else if (plan->arms->workload.paced_rate > 0)
-        check_pace(list, &outcome->rounds, &plan->arms->workload);
+        check_pace(list, &outcome->rounds, plan);
 }
 
 struct words warnings_about(const struct outcome *outcome, const struct comparison_plan *plan,

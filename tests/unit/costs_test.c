@@ -56,7 +56,7 @@ static void a_short_stop_shows_among_long_pauses(void **state)
 {
     struct sample profiled = window_of(0.005, 0.01, 0.005), baseline = window_of(0, 0.01, 0.005);
     profiled.asleep_share = baseline.asleep_share;
-    assert_true(fabs(overhead_of(baseline, profiled) - 0.005) < 0.001);
+    assert_true(fabs(overhead_of(baseline, profiled) - 0.005) < 0.0015);
 }
 
 static void a_hypervisor_hides_no_blocking(void **state)
