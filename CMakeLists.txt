@@ -95,7 +95,7 @@ if(NOT TARE_SANITIZE) # a JVM cannot load a sanitized library
   cmake_path(GET javac PARENT_PATH jdk_programs)
   string(TOLOWER ${CMAKE_HOST_SYSTEM_NAME} system)
   set(jni_headers ${jdk_programs}/../include ${jdk_programs}/../include/${system})
-  set(shipped_targets recipes native_calls tare-load)
+  set(shipped_targets recipes retransform native_calls tare-load)
   add_subdirectory(collectors/agent)
   add_subdirectory(workloads)
   if(TARE_OS STREQUAL linux)

@@ -4,6 +4,10 @@ target_include_directories(recipes SYSTEM PRIVATE ${jni_headers})
 set_target_properties(recipes PROPERTIES
   SUFFIX ${CMAKE_SHARED_LIBRARY_SUFFIX} LIBRARY_OUTPUT_DIRECTORY ${share})
 
+add_library(retransform MODULE retransform.c)
+target_include_directories(retransform SYSTEM PRIVATE ${jni_headers})
+set_target_properties(retransform PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${share})
+
 if(NOT TARE_OS STREQUAL linux)
   return()
 endif()

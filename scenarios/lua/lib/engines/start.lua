@@ -1,4 +1,5 @@
 -- How each kind of profiler is started: with its JVM, or through jcmd once that runs.
+local native = require "tare.native"
 local recording = require "tare.recording"
 
 local start = {}
@@ -47,7 +48,8 @@ function start.recorder(setting, settings)
     },
     attach = { setting.attach and command or nil },
     switch = {
-      flags = { repository }, start = { command }, stop = { JCMD .. "JFR.stop name=tare" },
+      flags = { repository, "-agentpath:" .. native.shipped("libretransform.so") },
+      start = { command }, stop = { JCMD .. "JFR.stop name=tare" },
     },
     follows_wall_clock = true,
     proofs = { { kind = "jfr", file = "{dir}/recording.jfr" } },
