@@ -20,12 +20,12 @@
 
 struct thread {
     pid_t id;
-    int64_t run_ns, wait_ns;
+    int64_t run_ns, wait_ns, sleeps;
     char name[OS_THREAD_NAME_SIZE];
     /* Since the last census: */
     double ran_seconds, awake_seconds;
     enum thread_role role;
-    bool is_worker;
+    bool is_worker, stayed_awake;
     struct glance {
         bool was_taken;
         int64_t run_ns, wait_ns;
@@ -72,6 +72,9 @@ static bool read_thread(const struct census *census, pid_t pid, struct thread *t
     thread->ran_seconds = (double)(thread->run_ns - before.run_ns) / NS_PER_SECOND;
     thread->awake_seconds =
         thread->ran_seconds + (double)(thread->wait_ns - before.wait_ns) / NS_PER_SECOND;
+    thread->sleeps =
+        before.is_worker && census->arm->workload.threads ? os_thread_sleeps(pid, thread->id) : -1;
+    thread->stayed_awake = thread->sleeps >= 0 && thread->sleeps == before.sleeps;
     memcpy(thread->name, before.name, sizeof thread->name);
     /* A thread that has not run cannot have renamed itself. */
     return (known && thread->ran_seconds == 0) || os_thread_name(pid, thread->id, thread->name);
@@ -113,6 +116,7 @@ static void read_threads(struct census *census, pid_t pid)
 
 struct split {
     double workers, workers_ran, workers_awake;
+    bool has_sleeper;
     double jit, refinement;
     double pauses_ran, pause_leader_ran, busiest_pause_worker_ran;
 };
@@ -129,6 +133,7 @@ static struct split split_by_role(struct census *census)
             one->role == ROLE_APPLICATION && one->ran_seconds >= WORKER_SHARE_OF_BUSIEST * busiest;
         if (one->is_worker) {
             split.workers++;
+            split.has_sleeper |= !one->stayed_awake;
             split.workers_ran += one->ran_seconds;
             split.workers_awake += one->awake_seconds;
         }
@@ -174,6 +179,7 @@ static void add_since_last(struct census *census, struct mark now)
     paused *= 1 + (split.workers_ran > 0 ? fmin(waited / split.workers_ran, MOST_STRETCH) : 0);
     totals->asleep_seconds += seconds - split.workers_awake / split.workers - paused;
     totals->paused_seconds += paused;
+    totals->sleepless_seconds += split.has_sleeper ? 0 : seconds;
     if (!has_spare_core)
         totals->beside_seconds += (working - split.workers_ran - split.pauses_ran) / cores;
 }

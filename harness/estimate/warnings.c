@@ -102,11 +102,10 @@ static void check_cores(struct words *list, const struct rounds *rounds,
              plan->arms->workload.fewest_cores, plan->arms->workload.name);
     double doubt = overhead_doubts(rounds, plan).sleep;
     if (doubt > NOTABLE_DOUBT)
-        warn(
-            list,
-            "the %s side slept more, and other work hid how much that cost, so the "
-            "interval reaches %.2f%% higher",
-            plan->arms[SIDE_PROFILED].name, 100 * doubt);
+        warn(list,
+             "the %s side slept more, and other work hid how much that cost, so the "
+             "interval reaches %.2f%% higher",
+             plan->arms[SIDE_PROFILED].name, 100 * doubt);
     double others = plan->arms->workload.threads ? overhead_foreign_share(rounds) : NAN;
     if (others > NOTABLE_FOREIGN_SHARE)
         warn(list, "other work took %.0f%% of these cores; a quiet machine answers sooner",
@@ -128,7 +127,8 @@ static void check_pace(struct words *list, const struct rounds *rounds,
     free(reading);
 }
 
-static void check_latency(struct words *list, const struct rounds *rounds, const struct comparison_plan *plan)
+static void check_latency(struct words *list, const struct rounds *rounds,
+                          const struct comparison_plan *plan)
 {
     for (int side = 0; side < SIDE_COUNT; side++) {
         size_t behind = 0, count = rounds->count;
@@ -173,7 +173,8 @@ static void check_own_load(struct words *list, const struct rounds *rounds,
     double lateness = mean_of_sides(rounds, "load_lateness_p99_seconds");
     if (lateness > NOTABLE_LATENESS_SECONDS || sent < KEPT_PACE * asked)
         warn(list,
-             "the load was itself late by %s at p99: it sent %.0f%% of the rate with %.0f%% of a core, "
+             "the load was itself late by %s at p99: it sent %.0f%% of the rate with %.0f%% of a "
+             "core, "
              "which blurs the latencies; use a quieter machine or a lower rate",
              units_seconds(lateness).text, 100 * sent / asked,
              100 * mean_of_sides(rounds, "load_utilisation"));

@@ -25,6 +25,7 @@ struct thread_times {
     double seconds; /* that they cover */
     double busy_seconds, jit_seconds, asleep_seconds, paused_seconds, beside_seconds;
     double refinement_seconds; /* G1's */
+    double sleepless_seconds;  /* of the first, those in which no worker ever went to sleep */
 };
 
 /* Totals since the work began. The third is the time that the operations themselves took. */

@@ -111,6 +111,8 @@ bool os_thread_name(pid_t pid, pid_t thread, char name[OS_THREAD_NAME_SIZE]);
 /* Both give -1 if unknown, as for a thread that has ended. */
 int64_t os_thread_cpu_ns(pid_t pid, pid_t thread);
 int64_t os_thread_context_switches(pid_t pid, pid_t thread);
+/* How often it has gone to sleep; -1 if it sleeps now, or that is not known. */
+int64_t os_thread_sleeps(pid_t pid, pid_t thread);
 /* Its time on a CPU, and on a run queue waiting for one. False if unknown. */
 bool os_thread_times(pid_t pid, pid_t thread, int64_t *run_ns, int64_t *wait_ns);
 /* The path of a plain file that it has open to write and that starts with none of `own`, or NULL.

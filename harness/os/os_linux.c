@@ -189,6 +189,15 @@ int64_t os_thread_context_switches(pid_t pid, pid_t thread)
                          : voluntary + status_field(status, "\nnonvoluntary_ctxt_switches:", 1);
 }
 
+int64_t os_thread_sleeps(pid_t pid, pid_t thread)
+{
+    char status[8192];
+    if (!read_thread_file(pid, thread, "status", status, sizeof status))
+        return -1;
+    return strstr(status, "\nState:\tR") ? status_field(status, "\nvoluntary_ctxt_switches:", 1)
+                                         : -1;
+}
+
 bool os_thread_times(pid_t pid, pid_t thread, int64_t *run_ns, int64_t *wait_ns)
 {
     char text[80], *rest;

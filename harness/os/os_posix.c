@@ -51,6 +51,11 @@ bool os_cpu_times(unsigned cpu, int64_t *idle_ns, int64_t *stolen_ns)
     return false;
 }
 
+int64_t os_thread_sleeps(pid_t pid, pid_t thread)
+{
+    return -1;
+}
+
 bool os_thread_times(pid_t pid, pid_t thread, int64_t *run_ns, int64_t *wait_ns)
 {
     return false;

@@ -55,6 +55,7 @@ struct window_edge window_open(struct group *group)
 static void close_window(struct group *group, struct window_edge *edge, enum treatment treatment)
 {
     group_mark(group);
+    bool has_any_slept = false;
     FOR_EACH_MEMBER (member, group) {
         struct look from = member->last;
         warmup_look_at(group, member, member->fresh);
@@ -70,6 +71,7 @@ static void close_window(struct group *group, struct window_edge *edge, enum tre
         sample.beside_share = (to->beside_seconds - from.threads.beside_seconds) / seconds;
         sample.idle_share = sample.stolen_share = 1 / (seconds * member->arm->cores);
         add_sample(member->record, sample);
+        has_any_slept |= !(to->sleepless_seconds - from.threads.sleepless_seconds > seconds / 2);
     }
     struct window_edge before = *edge;
     *edge = edge_of(group);
@@ -78,6 +80,10 @@ static void close_window(struct group *group, struct window_edge *edge, enum tre
     FOR_EACH_MEMBER (member, group) {
         struct sample *sample = &member->record->samples[member->record->sample_count - 1];
         sample->idle_share *= edge->cores.idle_seconds - before.cores.idle_seconds - gaps_seconds;
+        /* What seems sleep was then a hypervisor's doing. It is dropped for all or for none, since
+         * a launch that did sleep has the same in its figure. */
+        if (!has_any_slept && group->count > 1)
+            sample->asleep_share = 0;
         sample->stolen_share *= edge->cores.stolen_seconds - before.cores.stolen_seconds;
     }
 }
