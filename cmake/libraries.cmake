@@ -3,12 +3,13 @@ option(TARE_PAPI "Count hardware events with PAPI, if it is found" ON)
 option(TARE_JEMALLOC "Offer jemalloc as an allocator, if it is found" ON)
 option(TARE_BENCHMARK "Build tare machine's kernels with Google Benchmark, if it is found" ON)
 
+if(POLICY CMP0167) # Boost's headers alone come without a BoostConfig.cmake
+  cmake_policy(SET CMP0167 OLD)
+endif()
 find_package(Boost REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-find_program(PROTOC protoc-c REQUIRED)
-find_path(UTHASH_FOLDER uthash.h REQUIRED)
-include_directories(SYSTEM ${UTHASH_FOLDER})
+find_program(PROTOC NAMES protoc-c protoc REQUIRED) # protobuf-c 1.5 may be only a plug-in
 pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 set(libraries "Lua ${LUA_VERSION}" "Boost.Math ${Boost_VERSION}")
 foreach(library JANSSON:jansson ARCHIVE:libarchive PCRE:libpcre2-8 SQLITE:sqlite3

@@ -4,11 +4,11 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
-#include <uthash.h>
 
 #include "collectors/agent/profiler/clock.h"
 #include "collectors/agent/profiler/journal.h"
@@ -26,11 +26,11 @@ struct thread {
     bool has_timer;
     timer_t timer;
     unsigned last_scan;
-    UT_hash_handle hh;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct thread *threads;
+static struct thread *threads; /* by rising id, so a new one usually goes last */
+static size_t thread_count, thread_capacity;
 static unsigned scan_count;
 static unsigned short random_state[3];
 
@@ -64,11 +64,24 @@ static void start_timer(struct thread *thread)
         journal_count_dropped(PROFILE_CPU);
 }
 
+/* Where it is, or belongs. */
+static size_t place_of(pid_t id)
+{
+    size_t low = 0, high = thread_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (threads[middle].id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static struct thread *find(pid_t id)
 {
-    struct thread *thread;
-    HASH_FIND_INT(threads, &id, thread);
-    return thread;
+    size_t place = place_of(id);
+    return place < thread_count && threads[place].id == id ? &threads[place] : NULL;
 }
 
 static void forget(struct thread *thread)
@@ -77,19 +90,26 @@ static void forget(struct thread *thread)
         return;
     if (thread->has_timer)
         timer_delete(thread->timer);
-    HASH_DEL(threads, thread); // NOLINT(clang-analyzer-unix.Malloc): it cannot follow uthash
-    free(thread);
+    thread_count--;
+    memmove(thread, thread + 1, (size_t)(threads + thread_count - thread) * sizeof *thread);
 }
 
 static void add(pid_t id, uint32_t name)
 {
-    struct thread *thread = malloc(sizeof *thread);
-    if (!thread)
-        return;
+    if (thread_count == thread_capacity) {
+        size_t capacity = 2 * thread_capacity + 16;
+        struct thread *more = realloc(threads, capacity * sizeof *more);
+        if (!more)
+            return;
+        threads = more;
+        thread_capacity = capacity;
+    }
+    size_t place = place_of(id);
+    struct thread *thread = &threads[place];
+    memmove(thread + 1, thread, (thread_count++ - place) * sizeof *thread);
     *thread = (struct thread){.id = id, .name = name, .last_scan = scan_count};
     if (agent_settings.is_on[PROFILE_CPU])
         start_timer(thread);
-    HASH_ADD_INT(threads, id, thread);
 }
 
 void threads_add_current(JNIEnv *jni)
@@ -132,8 +152,8 @@ static void compare_with_kernel(DIR *folder)
         else if (id)
             add(id, kernel_name_of(id));
     }
-    struct thread *thread, *next;
-    HASH_ITER (hh, threads, thread, next) {
+    for (size_t i = thread_count; i-- > 0;) {
+        struct thread *thread = &threads[i];
         /* A listing can pass over a live thread while others end. */
         if (thread->last_scan != scan_count && syscall(SYS_tgkill, getpid(), thread->id, 0) != 0)
             forget(thread);
@@ -144,7 +164,7 @@ void threads_scan(void)
 {
     struct stat status;
     pthread_mutex_lock(&lock);
-    bool has_changed = stat(TASK_FOLDER, &status) || status.st_nlink != HASH_COUNT(threads) + 2;
+    bool has_changed = stat(TASK_FOLDER, &status) || status.st_nlink != thread_count + 2;
     DIR *folder = has_changed ? opendir(TASK_FOLDER) : NULL;
     if (folder) {
         compare_with_kernel(folder);
@@ -158,10 +178,10 @@ void threads_send_wall_signal(void)
     pid_t process = getpid(), self = own_id();
     siginfo_t signal = {.si_signo = WALL_SIGNAL, .si_code = SI_QUEUE};
     pthread_mutex_lock(&lock);
-    for (const struct thread *thread = threads; thread; thread = thread->hh.next) {
-        signal.si_value.sival_int = (int)thread->name;
-        if (thread->id != self)
-            syscall(SYS_rt_tgsigqueueinfo, process, thread->id, WALL_SIGNAL, &signal);
+    for (size_t i = 0; i < thread_count; i++) {
+        signal.si_value.sival_int = (int)threads[i].name;
+        if (threads[i].id != self)
+            syscall(SYS_rt_tgsigqueueinfo, process, threads[i].id, WALL_SIGNAL, &signal);
     }
     pthread_mutex_unlock(&lock);
 }

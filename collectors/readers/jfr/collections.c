@@ -1,7 +1,6 @@
 #include "collectors/readers/jfr/collections.h"
 
 #include <stdlib.h>
-#include <uthash.h>
 
 #include "collectors/readers/jfr/signs.h"
 
@@ -21,7 +20,6 @@ struct jfr_open_collection {
     struct gc_spaces spaces;
     enum gc_kind finer_kind; /* than its name gives, unless it is GC_YOUNG */
     int64_t old_before_bytes;
-    UT_hash_handle hh;
 };
 
 static void add_pause(struct jfr_open_collection *open, struct gc_pause pause)
@@ -110,17 +108,24 @@ static void tally(struct jfr_collections *collections, struct jfr_open_collectio
     forget(open);
 }
 
+static struct jfr_open_collection *open_by_id(struct jfr_collections *collections, int64_t id)
+{
+    /* The events of one collection mostly come together. */
+    if (collections->latest && collections->latest->id == id)
+        return collections->latest;
+    uint32_t known = collections->ids.count, number = jfr_number(&collections->ids, &id, sizeof id);
+    if (number > known) {
+        collections->open = memory_grow(collections->open, known, sizeof *collections->open);
+        collections->open[known] = (struct jfr_open_collection){.id = id};
+        forget(&collections->open[known]);
+    }
+    return collections->latest = &collections->open[number - 1];
+}
+
+/* Valid until the next call. */
 static struct jfr_open_collection *find(struct jfr_collections *collections, struct jfr_value event)
 {
-    int64_t id = jfr_integer(jfr_get(event, "gcId"));
-    struct jfr_open_collection *open;
-    HASH_FIND(hh, collections->open, &id, sizeof id, open);
-    if (!open) {
-        open = memory_new(1, sizeof *open);
-        open->id = id;
-        forget(open);
-        HASH_ADD(hh, collections->open, id, sizeof id, open);
-    }
+    struct jfr_open_collection *open = open_by_id(collections, jfr_integer(jfr_get(event, "gcId")));
     open->idle_chunks = 0;
     return open;
 }
@@ -304,17 +309,17 @@ jfr_collection_reader *jfr_collection_reader_for(const char *type_name)
 /* A JVM reports a collection and all its pauses together, so one chunk's wait is enough. */
 static void close_idle(struct jfr_collections *collections, unsigned idle_chunks)
 {
-    struct jfr_open_collection *open = collections->open, *next;
-    HASH_CLEAR(hh, collections->open);
-    for (; open; open = next) {
-        next = open->hh.next;
-        if (open->idle_chunks++ >= idle_chunks) {
-            tally(collections, open);
-            free(open);
-        } else {
-            HASH_ADD(hh, collections->open, id, sizeof open->id, open);
-        }
+    struct jfr_open_collection *all = collections->open;
+    uint32_t count = collections->ids.count;
+    collections->open = collections->latest = NULL;
+    jfr_numbering_release(&collections->ids);
+    for (uint32_t i = 0; i < count; i++) {
+        if (all[i].idle_chunks++ >= idle_chunks)
+            tally(collections, &all[i]);
+        else
+            *open_by_id(collections, all[i].id) = all[i];
     }
+    free(all);
 }
 
 void jfr_collections_end_chunk(struct jfr_collections *collections)

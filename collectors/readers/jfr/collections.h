@@ -4,6 +4,7 @@
 
 #include "base/pauses.h"
 #include "collectors/readers/diagnosis/diagnosis.h"
+#include "collectors/readers/jfr/numbering.h"
 #include "collectors/readers/jfr/value.h"
 
 struct jfr_collections {
@@ -14,7 +15,8 @@ struct jfr_collections {
     /* Collections of several pauses that lack pause events. Their total and worst pause are exact,
      * and the rest of the total is shared out over the fewest pauses that can hold it. */
     uint64_t inferred;
-    struct jfr_open_collection *open;
+    struct jfr_numbering ids; /* of those that may get more events; number N is open[N - 1] */
+    struct jfr_open_collection *open, *latest;
 };
 
 typedef void jfr_collection_reader(struct jfr_collections *collections, struct jfr_value event);
