@@ -45,10 +45,18 @@ void pattern_destroy(struct pattern *pattern)
     free(pattern);
 }
 
+void pattern_speed_up(struct pattern *pattern)
+{
+    pcre2_jit_compile(pattern->code, PCRE2_JIT_COMPLETE);
+}
+
 bool pattern_match(struct pattern *pattern, const char *text, size_t length, bool *matched,
                    struct error *err)
 {
     int result = pcre2_match(pattern->code, (PCRE2_SPTR)text, length, 0, 0, pattern->match, NULL);
+    if (result == PCRE2_ERROR_JIT_STACKLIMIT)
+        result = pcre2_match(pattern->code, (PCRE2_SPTR)text, length, 0, PCRE2_NO_JIT,
+                             pattern->match, NULL);
     *matched = result > 0;
     return *matched || result == PCRE2_ERROR_NOMATCH ||
            error_set(err, "the pattern backtracks too much on this output; simplify it");

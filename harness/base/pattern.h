@@ -14,6 +14,8 @@ struct span {
 /* It must have a group. */
 struct pattern *pattern_create(const char *text, struct error *err);
 void pattern_destroy(struct pattern *pattern);
+/* Compiles it to machine code, where the system allows that. */
+void pattern_speed_up(struct pattern *pattern);
 
 /* Fails only where matching would take too long. */
 bool pattern_match(struct pattern *pattern, const char *text, size_t length, bool *matched,

@@ -59,8 +59,11 @@ static bool find(enum rule rule, const char *text, size_t length, struct span *g
 {
     struct error unused;
     bool matched = false;
-    if (!patterns[rule])
+    if (!patterns[rule]) {
         patterns[rule] = pattern_create(rules[rule], &unused);
+        if (rule == IN_TEXT) /* or it takes longer than reading a log of a megabyte */
+            pattern_speed_up(patterns[rule]);
+    }
     return pattern_match(patterns[rule], text, length, &matched, &unused) && matched &&
            pattern_main_group(patterns[rule], "secret", group);
 }

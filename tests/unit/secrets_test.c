@@ -41,6 +41,19 @@ static void a_secret_is_known_by_its_place(void **state)
         assert_masks(cases[i][0], cases[i][1]);
 }
 
+/* It is too much for the stack of a pattern in machine code. */
+static void a_cookie_of_thousands_of_parts_is_masked(void **state)
+{
+    struct words parts = {0};
+    words_add(&parts, "Cookie: a=1");
+    while (parts.count < 5000)
+        words_add(&parts, "b=2");
+    char *header = words_join(&parts, "; ");
+    assert_masks(header, "Cookie: *");
+    free(header);
+    words_release(&parts);
+}
+
 static void other_text_stays(void **state)
 {
     static const char *const texts[] = {
@@ -94,6 +107,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_secret_is_known_by_its_place),
+        cmocka_unit_test(a_cookie_of_thousands_of_parts_is_masked),
         cmocka_unit_test(other_text_stays),
         cmocka_unit_test(a_password_that_is_a_common_word_leaves_paths_and_terms),
         cmocka_unit_test(a_learnt_secret_is_masked_whole_whatever_it_holds),

@@ -95,6 +95,7 @@ const struct phase_type *phases_scan_name(const char **at)
     while (end[-1] == ' ')
         end--;
     struct span name = {text, (size_t)(end - text)};
+#pragma GCC unroll 64 /* which turns the table into a switch on the length */
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         if (!span_equals(types[i].name, name))
             continue;

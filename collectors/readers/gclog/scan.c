@@ -47,10 +47,11 @@ bool scan_heap_change(const char **at, struct heap_change *heap)
 static inline bool scan_field(const char **at, int width, char separator, int *value)
 {
     *value = 0;
+#pragma GCC unroll 4
     for (int i = 0; i < width; i++, ++*at) {
-        if (!is_digit(**at))
+        if (digit_value(**at) >= 10)
             return false;
-        *value = *value * 10 + (**at - '0');
+        *value = *value * 10 + (int)digit_value(**at);
     }
     return !separator || *(*at)++ == separator;
 }

@@ -51,6 +51,12 @@ static inline bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+/* 10 or more for any other character. */
+static inline uint64_t digit_value(char c)
+{
+    return (uint64_t)(unsigned char)c - '0';
+}
+
 static inline bool is_letter(char c)
 {
     return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
@@ -107,9 +113,9 @@ static inline const char *after_integer(const char *at, int64_t *value)
 {
     const char *start = at;
     uint64_t number = 0;
-    for (; is_digit(*at) && at - start < 19; at++)
-        number = number * 10 + (uint64_t)(*at - '0');
-    if (at == start || is_digit(*at) || number > LARGEST_VALUE)
+    for (uint64_t digit; (digit = digit_value(*at)) < 10; at++)
+        number = number * 10 + digit;
+    if (at == start || at - start > 19 || number > LARGEST_VALUE)
         return NULL;
     *value = (int64_t)number;
     return at;
@@ -134,8 +140,14 @@ static inline const char *after_decimal(const char *at, struct decimal *number)
     at = after_integer(at, &number->whole);
     if (at && (*at == '.' || *at == ',') && is_digit(at[1])) {
         at++;
-        for (size_t i = 0; is_digit(*at); at++, i++)
-            billionths += i < COUNT_OF(places) ? (*at - '0') * places[i] : 0;
+#pragma GCC unroll 9
+        for (size_t i = 0; i < COUNT_OF(places); i++) {
+            if (digit_value(*at) >= 10)
+                break;
+            billionths += (int64_t)digit_value(*at++) * places[i];
+        }
+        while (is_digit(*at))
+            at++;
     }
     number->billionths = billionths;
     return at;

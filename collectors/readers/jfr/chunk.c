@@ -127,21 +127,54 @@ void jfr_chunk_release(struct jfr_chunk *chunk)
     *chunk = (struct jfr_chunk){0};
 }
 
+/* NULL for one of more than four bytes. It checks no bound. */
+static inline const uint8_t *after_short_varint(const uint8_t *at, uint64_t *value)
+{
+    *value = 0;
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        *value |= (uint64_t)(at[i] & 0x7f) << 7 * i;
+        if (at[i] < 0x80)
+            return at + i + 1;
+    }
+    return NULL;
+}
+
+static inline bool passes_sieve(struct jfr_chunk *chunk, const struct jfr_type *type,
+                                const uint8_t *body, const uint8_t *end)
+{
+    /* Skipping is quicker far from the cursor's end. Whoever reads a damaged event reports it. */
+    struct jfr_fault fault = {0};
+    struct jfr_cursor cursor = {body, chunk->bytes + chunk->size, &fault};
+    jfr_skip_varints(&cursor, (size_t)(type->sieve - type->fields));
+    return jfr_read_varint(&cursor) >= type->least || cursor.at > end || fault.cause;
+}
+
+/* Most of the time for a recording goes into this loop, so it leaves only odd events to `step`. */
 bool jfr_next_event(struct jfr_chunk *chunk, struct jfr_event *event)
 {
-    struct jfr_cursor events = cursor_at(chunk, chunk->next_event), body;
-    while (events.at < events.end) {
-        const uint8_t *start = events.at;
-        uint64_t type_id;
-        if (!step(&events, &type_id, &body))
-            break;
+    const uint8_t *at = chunk->bytes + chunk->next_event, *end = chunk->bytes + chunk->size;
+    for (at = chunk->fault.cause ? end : at; at < end;) {
+        const uint8_t *start = at, *body;
+        uint64_t size, type_id;
+        if (end - at >= 8 && (body = after_short_varint(at, &size)) &&
+            (body = after_short_varint(body, &type_id)) && size <= (size_t)(end - at) &&
+            at + size >= body) {
+            at += size;
+        } else {
+            struct jfr_cursor events = {at, end, &chunk->fault}, rest;
+            if (!step(&events, &type_id, &rest))
+                break;
+            body = rest.at;
+            at = events.at;
+        }
         struct jfr_type *type = jfr_type_by_id(&chunk->metadata, type_id);
         if (type && type->is_event) {
             type->count++;
-            if (!type->wanted)
+            if (!type->wanted || (type->least && !passes_sieve(chunk, type, body, at)))
                 continue;
-            *event = (struct jfr_event){chunk, type, body.at, body.end, events.at - start};
-            chunk->next_event = events.at - chunk->bytes;
+            *event = (struct jfr_event){chunk, type, body, at, at - start};
+            chunk->next_event = at - chunk->bytes;
             return true;
         }
         if (type_id > JFR_POOL_EVENT && !chunk->unknown_events++)

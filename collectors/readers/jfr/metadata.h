@@ -51,6 +51,9 @@ struct jfr_type {
 
     bool wanted;    /* set it to have jfr_next_event stop at these events */
     uint64_t count; /* events that jfr_next_event has passed, wanted or not */
+    /* If `least` is set, it stops only where this field is that large. It needs `all_varints`. */
+    const struct jfr_field *sieve;
+    uint64_t least;
 };
 
 struct jfr_metadata {

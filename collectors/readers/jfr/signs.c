@@ -176,6 +176,15 @@ jfr_sign_reader *jfr_sign_reader_for(const char *type_name)
     return NULL;
 }
 
+/* With a nearly full heap, there can be one of these for every object. */
+void jfr_signs_sift(struct jfr_type *type)
+{
+    if (!type->all_varints || strcmp(type->name, "jdk.ObjectAllocationOutsideTLAB") != 0)
+        return;
+    type->sieve = jfr_field_by_name(type, "allocationSize");
+    type->least = type->sieve && !type->sieve->is_pooled ? SMALLEST_HUMONGOUS_BYTES : 0;
+}
+
 void jfr_signs_end_chunk(struct jfr_signs *signs)
 {
     close_stop(signs);

@@ -26,6 +26,8 @@ typedef void jfr_sign_reader(struct jfr_signs *signs, struct jfr_value event);
 
 /* The name starts with "jdk.". NULL for any other type of event. */
 jfr_sign_reader *jfr_sign_reader_for(const char *type_name);
+/* Has the chunk pass over the events of such a type that are too small to matter. */
+void jfr_signs_sift(struct jfr_type *type);
 /* Nothing is left to free. */
 void jfr_signs_end_chunk(struct jfr_signs *signs);
 

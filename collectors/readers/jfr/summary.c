@@ -254,6 +254,8 @@ void jfr_summary_add(struct jfr_summary *summary, struct jfr_chunk *chunk)
             handlers[i].collection = jfr_collection_reader_for(types[i].name);
             handlers[i].sign = is_from_jvm ? jfr_sign_reader_for(types[i].name) : NULL;
         }
+        if (handlers[i].sign)
+            jfr_signs_sift(&types[i]);
         types[i].wanted = handlers[i].own || handlers[i].collection || handlers[i].sign;
     }
     /* With jfrsync, async-profiler's chunks follow the JVM's and cover the same time again. */

@@ -2,6 +2,8 @@
  * character beyond U+FFFF is a pair of surrogates, so no ordinary converter reads either. */
 #include "collectors/readers/jfr/wire.h"
 
+#include "collectors/readers/jfr/skip.h"
+
 #define REPLACEMENT_CHARACTER 0xfffd
 
 struct units {
@@ -30,8 +32,7 @@ void jfr_skip_string(struct jfr_cursor *cursor)
     if (units.form != JFR_STRING_UTF16)
         cursor->at += units.left;
     else
-        while (units.left--)
-            jfr_read_varint(cursor);
+        jfr_skip_varints(cursor, units.left);
 }
 
 static uint32_t next_unit(struct units *units)
@@ -87,7 +88,15 @@ void jfr_add_character(struct jfr_buffer *out, uint32_t character)
 void jfr_read_string(struct jfr_cursor *cursor, size_t most_characters, struct jfr_buffer *out)
 {
     struct units units = open_string(cursor);
-    for (; units.left && most_characters; most_characters--)
+    /* Nearly all text is ASCII, which has the same bytes in each form. */
+    size_t plain = 0, most = units.left < most_characters ? units.left : most_characters;
+    while (plain < most && cursor->at[plain] < 0x80)
+        plain++;
+    if (plain)
+        jfr_buffer_add(out, cursor->at, plain);
+    cursor->at += plain;
+    units.left -= plain;
+    for (most_characters -= plain; units.left && most_characters; most_characters--)
         jfr_add_character(out, next_character(&units));
 }
 
