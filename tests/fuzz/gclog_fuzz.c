@@ -47,12 +47,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (digest_in_steps(data, size, size) != digest_in_steps(data, size, 1 + size % 61))
         abort();
 
-    /* As a rotated set, the later file first. */
+    /* Whole, or as a rotated set with the later file first. */
+    size_t cut = size % 3 ? 0 : size / 2;
     struct gclog_summary *summary = gclog_summary_create(size % 4 ? NULL : nowhere);
     if (size % 8 == 1)
         gclog_summary_keep_timeline(summary);
-    add_file(summary, data + size / 2, size - size / 2);
-    add_file(summary, data, size / 2);
+    add_file(summary, data + cut, size - cut);
+    if (cut)
+        add_file(summary, data, cut);
     json_t *report = gclog_summary_finish(summary);
     gclog_summary_print(report, nowhere);
     gclog_summary_check(report, &(struct error){0});

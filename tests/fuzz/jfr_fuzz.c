@@ -6,15 +6,10 @@
 #include "collectors/readers/jfr/json_lines.h"
 #include "collectors/readers/jfr/reader.h"
 #include "collectors/readers/jfr/summary.h"
+#include "tests/fuzz/fuzz.h"
 
 /* A small file may rightly give gigabytes of JSON, so the output is a disk that fills up. */
 static char disk[256 << 10];
-
-static void require(bool holds)
-{
-    if (!holds)
-        abort();
-}
 
 static FILE *open_disk(void)
 {

@@ -1,5 +1,6 @@
 #include "launch/drivers/load_errors.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -112,7 +113,7 @@ bool load_errors_subtract(const char *summary, double *requests, struct error *e
     for (size_t i = 0; i < COUNT_OF(failures); i++) {
         const char *line = strstr(summary, failures[i].line);
         const char *field = line ? strstr(line, failures[i].field) : NULL;
-        double count = field ? strtod(field + strlen(failures[i].field), NULL) : 0;
+        double count = field ? fmax(0, strtod(field + strlen(failures[i].field), NULL)) : 0;
         failed += count;
         if (count > most) {
             most = count;

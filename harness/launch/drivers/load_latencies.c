@@ -9,6 +9,8 @@
 #include "base/units.h"
 #include "model/plan.h"
 
+#define LONGEST_MS 1e12 /* more would overflow in nanoseconds */
+
 void load_latencies_ask(struct words *command, const char *folder)
 {
     const char *slash = strrchr(command->items[0], '/');
@@ -29,7 +31,8 @@ void load_latencies_add_run(struct load_latencies *latencies, const char *folder
     char *path = text_format("%s/" PERCENTILES_FILE, folder), line[80];
     FILE *file = fopen(path, "re");
     for (double percent, ms, last = 0; file && fgets(line, sizeof line, file);)
-        if (sscanf(line, "%lf,%lf", &percent, &ms) == 2 && percent > last) {
+        if (sscanf(line, "%lf,%lf", &percent, &ms) == 2 && percent > last && percent <= 100 &&
+            ms >= 0 && ms < LONGEST_MS) {
             histogram_add_many(&latencies->histogram, (int64_t)(ms * NS_PER_MS),
                                lround(10 * (percent - last)) * lround(requests));
             latencies->has_tenths |= percent != floor(percent);
