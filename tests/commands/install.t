@@ -59,13 +59,13 @@ zsh_completes() {
 check "zsh completes an option" zsh_completes "tare overhead --prec" "tare overhead --precision"
 check "and a workload" zsh_completes "tare overhead --workload alloc" "tare overhead --workload alloc-storm"
 
-if command -v dpkg-shlibdeps >/dev/null; then
+if command -v dpkg-shlibdeps >/dev/null && [[ ! -f $root/build/environment.sh ]]; then
     cpack --config "$root/build/CPackConfig.cmake" -B packages >out 2>err
     dpkg-deb --field packages/*.deb Depends >out
     check "the .deb depends on its libraries and a JDK" grep -q 'jdk.*libhwloc.*liblua5.4' out
     check "the tarball has the licence" grep -q doc/tare/LICENSE <(tar tzf packages/*.tar.gz)
 else
-    skip "the packages" "this is not Debian"
+    skip "the packages" "this tare was not built with Debian's libraries"
 fi
 
 done_testing

@@ -112,8 +112,12 @@ server() {
 server --load "curl -sSf --noproxy * $url" --ready "$url"
 check "a server's load waits for its readiness check" first '.verdict != "invalid" and
     .metric == "cpu" and any(.warnings[]; contains("--requests"))'
-server --load "ab -q -n 25 $url"
-check "ab's requests are counted" first '.operation == "request" and .verdict != "invalid"'
+if command -v ab >/dev/null; then
+    server --load "ab -q -n 25 $url"
+    check "ab's requests are counted" first '.operation == "request" and .verdict != "invalid"'
+else
+    skip "ab's requests are counted" "ab is not installed"
+fi
 server --load "sh -c 'echo no route; exit 7' {port}"
 check "a load that fails" exits 3 "its load ended with code 7: no route"
 server --load "echo 25 done {port}" --requests '(\d+) sent'

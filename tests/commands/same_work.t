@@ -12,11 +12,15 @@ server() {
     measure --load "$1" "${@:2}" -- java -cp . Server '{port}'
 }
 
-server "ab -q -n 25 $url" --flags -Dstatus=503 --budget 10% --strict
-check "ab's errors on one side are not a saving" exits 3 "the profiled JVM" "25 of its load's requests"
-server "ab -q -n 25 $url" --profiler none
-check "the load's output is kept" grep -q 'Complete requests' \
-    "$(jq -r '.comparisons[0].pair_records[0].baseline.folder' out)/load.txt"
+if command -v ab >/dev/null; then
+    server "ab -q -n 25 $url" --flags -Dstatus=503 --budget 10% --strict
+    check "ab's errors on one side are not a saving" exits 3 "the profiled JVM" "25 of its load's requests"
+    server "ab -q -n 25 $url" --profiler none
+    check "the load's output is kept" grep -q 'Complete requests' \
+        "$(jq -r '.comparisons[0].pair_records[0].baseline.folder' out)/load.txt"
+else
+    skip "ab's errors" "ab is not installed"
+fi
 if command -v wrk >/dev/null; then
     server "wrk -t1 -c1 -d1s $url" --jvm-flags -Dstatus=503 --profiler none
     check "nor are wrk's" exits 3 "a status of 400 or more"
