@@ -28,9 +28,10 @@ conda_install_jdk() {
     conda_install "jdks/$1" --no-deps "openjdk=$1"
 }
 
-# A compiler and all the libraries, for glibc 2.28 and later. The other libarchive links GPL code.
+# A compiler and all the libraries, for glibc 2.28 and later. Clang 14 does not find the C++
+# headers of a later GCC, and the other libarchive links GPL code.
 install_toolchain() {
-    CONDA_OVERRIDE_GLIBC=2.28 conda_install toolchain sysroot_linux-64=2.28 binutils gcc=12 gxx=12 \
+    CONDA_OVERRIDE_GLIBC=2.28 conda_install toolchain sysroot_linux-64=2.28 binutils gcc=12.2 gxx=12.2 \
         cmake=3 ninja patchelf pkg-config unzip benchmark cmocka jansson 'libarchive=*=lgpl*' \
         libboost-headers libcurl libhwloc libjemalloc libsqlite libxml2-devel lua=5.4 papi pcre2 \
         protobuf-c zlib

@@ -6,7 +6,7 @@
 #include "tests/fuzz/fuzz.h"
 
 /* A few bytes may rightly unpack to 64 MB, and the rest of those would teach nothing. */
-#define MOST_BYTES (2 * INPUT_PEEK_BYTES)
+#define MOST_BYTES ((size_t)2 * INPUT_PEEK_BYTES)
 
 static bool digest_of(const uint8_t *data, size_t size, bool peeks, uint64_t *digest)
 {

@@ -22,8 +22,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char *const requests[] = {
         "{}",
-        "{\"rules\": {\"cpu\": {}, \"wall\": {}, \"heap\": {}, \"heap_alloc\": {}, \"gc\": {},"
-        " \"peak_heap\": {}, \"contention\": {}, \"threads\": {}}}",
+        ("{\"rules\": {\"cpu\": {}, \"wall\": {}, \"heap\": {}, \"heap_alloc\": {}, \"gc\": {},"
+         " \"peak_heap\": {}, \"contention\": {}, \"threads\": {}}}"),
         "{\"type\": \"cpu\", \"rule\": {\"granularity\": \"method\", \"by_thread\": true}}",
         "{\"type\": \"heap_alloc\", \"rule\": {\"by_type\": true, \"min\": 1}}",
         "{\"type\": \"cpu\", \"from\": \"1ms\", \"to\": \"90s\"}",

@@ -127,17 +127,18 @@ void jfr_chunk_release(struct jfr_chunk *chunk)
     *chunk = (struct jfr_chunk){0};
 }
 
-/* NULL for one of more than four bytes. It checks no bound. */
-static inline const uint8_t *after_short_varint(const uint8_t *at, uint64_t *value)
+/* False for one of more than four bytes. It checks no bound. */
+static inline bool read_short_varint(const uint8_t **at, uint64_t *value)
 {
     *value = 0;
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
-        *value |= (uint64_t)(at[i] & 0x7f) << 7 * i;
-        if (at[i] < 0x80)
-            return at + i + 1;
+        uint64_t byte = *(*at)++;
+        *value |= (byte & 0x7f) << 7 * i;
+        if (byte < 0x80)
+            return true;
     }
-    return NULL;
+    return false;
 }
 
 static inline bool passes_sieve(struct jfr_chunk *chunk, const struct jfr_type *type,
@@ -155,11 +156,10 @@ bool jfr_next_event(struct jfr_chunk *chunk, struct jfr_event *event)
 {
     const uint8_t *at = chunk->bytes + chunk->next_event, *end = chunk->bytes + chunk->size;
     for (at = chunk->fault.cause ? end : at; at < end;) {
-        const uint8_t *start = at, *body;
+        const uint8_t *start = at, *body = at;
         uint64_t size, type_id;
-        if (end - at >= 8 && (body = after_short_varint(at, &size)) &&
-            (body = after_short_varint(body, &type_id)) && size <= (size_t)(end - at) &&
-            at + size >= body) {
+        if (end - at >= 8 && read_short_varint(&body, &size) &&
+            read_short_varint(&body, &type_id) && size <= (size_t)(end - at) && at + size >= body) {
             at += size;
         } else {
             struct jfr_cursor events = {at, end, &chunk->fault}, rest;
