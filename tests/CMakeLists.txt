@@ -25,6 +25,11 @@ foreach(source ${unit_sources})
   add_dependencies(unit_tests ${name})
 endforeach()
 
+# Not from __FILE__, which ccache can make relative.
+foreach(name explain_test gclog_property_test)
+  target_compile_definitions(${name} PRIVATE TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+endforeach()
+
 add_executable(procedure_test EXCLUDE_FROM_ALL simulation/procedure_test.c simulation/world.c)
 target_link_libraries(procedure_test PRIVATE schedule PkgConfig::CMOCKA)
 add_dependencies(unit_tests procedure_test)

@@ -102,9 +102,8 @@ struct recorded {
 
 static struct recorded recorded(const char *arm)
 {
-    int folder = (int)(strrchr(__FILE__, '/') - __FILE__);
-    char *path = text_format("%.*s/../snapshot/h2/launches.tsv", folder, __FILE__), line[200];
-    FILE *table = fopen(path, "re");
+    char line[200];
+    FILE *table = fopen(TESTS_FOLDER "/snapshot/h2/launches.tsv", "re");
     assert_non_null(table);
     struct recorded found = {0};
     while (fgets(line, sizeof line, table)) {
@@ -112,8 +111,7 @@ static struct recorded recorded(const char *arm)
         if (strncmp(name, arm, strlen(arm)) != 0)
             continue;
         struct explain_launch *launch = &found.launches[found.paths.count];
-        words_take(&found.paths,
-                   text_format("%.*s/../snapshot/h2/%s.tare.xz", folder, __FILE__, name));
+        words_take(&found.paths, text_format("%s/snapshot/h2/%s.tare.xz", TESTS_FOLDER, name));
         launch->path = found.paths.items[found.paths.count - 1];
         launch->from_epoch_ns = strtoll(rest, &rest, 10);
         launch->to_epoch_ns = strtoll(rest, &rest, 10);
@@ -122,7 +120,6 @@ static struct recorded recorded(const char *arm)
         found.woven_ns += strtod(rest, &rest) / launch->operations / LAUNCHES;
     }
     fclose(table);
-    free(path);
     assert_int_equal(found.paths.count, LAUNCHES);
     return found;
 }

@@ -192,10 +192,8 @@ static struct text join_lines(const struct words *lines, size_t from, size_t to)
 
 static void for_each_fixture(void (*test)(const struct fixture *fixture, struct random *random))
 {
-    char *pattern =
-        text_format("%.*s/../gclog/*.log", (int)(strrchr(__FILE__, '/') - __FILE__), __FILE__);
     glob_t found;
-    assert_int_equal(glob(pattern, 0, NULL, &found), 0);
+    assert_int_equal(glob(TESTS_FOLDER "/gclog/*.log", 0, NULL, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         struct fixture fixture = {.path = found.gl_pathv[i]};
         FILE *in = fopen(fixture.path, "r");
@@ -213,7 +211,6 @@ static void for_each_fixture(void (*test)(const struct fixture *fixture, struct 
         free(whole.bytes);
     }
     globfree(&found);
-    free(pattern);
 }
 
 static void assert_same(const struct fixture *fixture, json_t *report, const char *key,
