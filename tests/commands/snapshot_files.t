@@ -79,6 +79,7 @@ journal 2000 9.0x00007c11b0 1:1 >slow.tare
 
 check "--from holds its own moment, and --to does not" gives '[.rows[].value] == [2, 1]' new.tare --from 2s --to 5s
 check "a date may have a zone" gives '.total == 2' new.tare --from 2026-05-01T14:00:03.5+02:00
+check "also without its colon, and west of Greenwich" gives '.total == 2' new.tare --from "2026-05-01 08:30:03.5 -0330"
 TZ=XXX-3 check "or is local" gives '.total == 2' new.tare --to '2026-05-01 15:00:03'
 run inspect five.jfr --event Order
 third=$(jq -rs 'map(.values.startTime) | .[2]' out)

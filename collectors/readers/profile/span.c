@@ -1,6 +1,7 @@
 #include "collectors/readers/profile/span.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -23,17 +24,36 @@ static const char *parse_clock(const char *text, struct tm *date)
     return rest;
 }
 
+/* Z, +02, +0200 or +02:00, as the whole text. musl's strptime has no %z. */
+static bool parse_zone(const char *text, int *offset_seconds)
+{
+    char sign[2], digits[3] = "";
+    int used = 0;
+    text += strspn(text, " ");
+    *offset_seconds = 0;
+    if (strcmp(text, "Z") == 0)
+        return true;
+    if (sscanf(text, "%1[+-]%2[0-9]%n", sign, digits, &used) != 2 || !digits[1])
+        return false;
+    const char *minutes = text + used + (text[used] == ':');
+    if (text[used] && (strspn(minutes, "0123456789") != 2 || minutes[2] || minutes[0] > '5'))
+        return false;
+    *offset_seconds = (*sign == '-' ? -60 : 60) * (atoi(digits) * 60 + atoi(minutes));
+    return true;
+}
+
 static bool parse_date(const char *text, int64_t *ns)
 {
-    struct tm date, zone = {0};
+    struct tm date;
+    int offset_seconds = 0;
     char *rest = (char *)parse_clock(text, &date);
     if (!rest)
         return false;
     double fraction = *rest == '.' ? strtod(rest, &rest) : 0;
     bool has_zone = *rest;
-    if (has_zone && !((rest = strptime(rest, " %z", &zone)) && !*rest))
+    if (has_zone && !parse_zone(rest, &offset_seconds))
         return false;
-    time_t seconds = has_zone ? timegm(&date) - zone.tm_gmtoff : mktime(&date);
+    time_t seconds = has_zone ? timegm(&date) - offset_seconds : mktime(&date);
     if (fabs((double)seconds) > MOST_SECONDS || fraction >= 1)
         return false;
     *ns = seconds * NS_PER_SECOND + llround(fraction * NS_PER_SECOND);
