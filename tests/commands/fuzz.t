@@ -15,6 +15,8 @@ finds_nothing() {
     [[ ${FUZZ_SECONDS:-} ]] && length=("-max_total_time=$FUZZ_SECONDS")
     # xz reserves the dictionary that a file asks for, and to libFuzzer all packers look alike.
     [[ $reader == input ]] && options=(-malloc_limit_mb=4500 -keep_seed=1)
+    # Lua frees late, so every input would start a search for leaks. The one at exit remains.
+    [[ $reader == mix ]] && options+=(-detect_leaks=0)
     mkdir -p "$folder/$reader" && (cd "$folder/$reader" && "seed_$reader") || return 1
     TARE_LUA=$build/share/lua "$build/tests/fuzz/${reader%%_*}_fuzz" "${length[@]}" -timeout=20 \
         "${options[@]}" -artifact_prefix="$folder/$reader-" "$folder/$reader" 2>err
