@@ -161,9 +161,12 @@ property("a stretch fits in its time, holds the trouble, and hastens only calm",
   local program, seconds, worst = any_program(), between(0.5, 30), math.random(2000)
   program.pause = 1e-5
   local line = simulate(program).timeline
-  line.causes[1].pause_seconds[worst] = between(0.01, 1)
+  local length = math.random(math.min(100, worst)) - 1
+  line.causes[1].pause_seconds[worst - length] = 0.01 + length / 100
+  line.causes[1].worst_pause_seconds = { [worst - length] = length / 100 }
   local first, last, haste = scale.stretch(line, seconds)
   expect(first >= 1 and first <= worst and worst <= last and last <= 2000, "where")
+  expect(first == 1 or last == 2000 or first < worst and worst < last, "at an edge")
   expect((last - first + 1) / 100 / haste <= seconds + 1e-6, "how long")
   expect(haste == 1 or haste * program.rate <= 1 << 30, "how fast")
 end)
@@ -188,16 +191,17 @@ property("an arm that wins is better, has coped, and ranks above the baseline", 
       out_of_memory = math.random(5) == 1,
     }
   end
-  local original, wins = { observed_seconds = 20, findings = {} }, 0
+  local original, wins = { observed_seconds = 20, findings = {}, pause_seconds = 3 }, 0
   for _ = 1, 100 do
     local baseline, arm = any_trial(), any_trial()
     expect(cures.objection(arm, baseline, "poor", original), "a poor fit")
     expect(cures.objection(arm, baseline, "close",
-      { observed_seconds = 20, findings = { { kind = "starved" } } }), "a starved original")
+      { observed_seconds = 20, pause_seconds = 9, findings = { { kind = "starved" } } }), "starved")
     if not cures.objection(arm, baseline, "close", original) then
       wins = wins + 1
       expect(cures.lost_seconds(arm) < 0.8 * cures.lost_seconds(baseline)
         and not arm.out_of_memory and arm.work_done > 0.9, "a false win")
+      expect(cures.lost_seconds(arm) < 1.1 * original.pause_seconds, "worse than the original")
       expect(cures.order({ baseline, arm }, 0.02)[1] == 2, "its rank")
     end
   end

@@ -6,7 +6,7 @@ local MOST_INTERVALS, NEIGHBOURS = 256, 4
 local LONGEST_START_SECONDS = 10
 -- Where the file gives no generations. The variations try other values.
 local GUESSED_SHARE = 0.01
-local LEAVES_GARBAGE = { g1 = true, cms = true, shenandoah = true }
+course.LEAVES_GARBAGE = { g1 = true, cms = true, shenandoah = true }
 
 ---@param a number
 ---@param b number
@@ -244,7 +244,7 @@ function course.of(summary, edges)
   add_edges(intervals, summary, edges)
   add_survival(intervals, summary)
   add_floors(intervals, summary.live_growth_bytes_per_second)
-  if LEAVES_GARBAGE[summary.gc] then
+  if course.LEAVES_GARBAGE[summary.gc] then
     level_floors(intervals)
   end
   return intervals

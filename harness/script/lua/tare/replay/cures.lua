@@ -138,7 +138,9 @@ end
 ---@param original tare.Summary
 ---@return string? objection nil if it is clearly better
 function cures.objection(trial, baseline, grade, original)
-  local before = cures.lost_seconds(baseline)
+  -- A baseline that fares much worse than the original did would flatter any arm.
+  local before = math.min(cures.lost_seconds(baseline),
+    1.5 * (original.pause_seconds + fidelity.stall_seconds(original)))
   local failure, foreign = finding_among(trial.summary, FAILURES), finding_among(original, FOREIGN)
   local worst = trial.summary.worst_pause_seconds or 0
   local worst_before = baseline.summary.worst_pause_seconds or 0

@@ -199,6 +199,12 @@ function fit.refine(dials, original, replay)
   -- Where one has more full collections, that and not the size of objects sets them apart.
   local fulls, also = original.kinds.full, replay.kinds.full
   local trust = math.abs(fulls - also) <= 0.25 * fulls and 1 or 0.3
+  -- Only a full collection shows these GCs' live set exactly, so more of them make it look smaller.
+  local excess = got.floor - wanted.floor
+  if course.LEAVES_GARBAGE[original.gc] and trust < 1 then
+    excess = also > fulls and math.max(excess, 0.05 * wanted.floor)
+      or math.min(excess, -0.02 * wanted.floor)
+  end
   local object_bytes = dials.object_bytes / correction(wanted.work, got.work) ^ trust
   return with(dials, {
     allocation = clamp(dials.allocation * correction(wanted.rate, got.rate), 0.5, 1.5),
@@ -206,7 +212,7 @@ function fit.refine(dials, original, replay)
     survivors = wanted.survivors > 0
       and clamp(dials.survivors + 1 - got.survivors / wanted.survivors, 0, 2) or dials.survivors,
     aging = got.promoted > 2 * wanted.promoted and dials.aging / 2 or dials.aging,
-    offset = dials.offset + got.floor - wanted.floor,
+    offset = dials.offset + excess,
     object_bytes = clamp(object_bytes, SMALLEST_OBJECT, LARGEST_OBJECT),
     array_share = math.min(0.9, dials.array_share
       * correction(original.causes[HUMONGOUS] or 0, math.max(1, replay.causes[HUMONGOUS] or 0))),

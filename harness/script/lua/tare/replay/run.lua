@@ -276,7 +276,7 @@ local function recommend(self, places)
     if not entry.objection then
       result.recommendation = { name = arm.name, versus = versus_line(self, arm) }
       if self.source.findings.leak then
-        note(self, "the live set keeps growing, so any setting only delays the end")
+        note(self, "the live set was still growing; if it goes on, any setting only delays the end")
       end
       if arm.gc ~= self.base.gc or arm.jdk.java ~= self.base.jdk.java then
         note(self, "another GC or JDK changes the speed of your own code, which no replay shows")

@@ -41,11 +41,17 @@ end
 ---@return table<string, number[]> sums of the buckets up to each
 local function running_sums(timeline)
   local sums = { lost = { [0] = 0 }, busy = { [0] = 0 }, allocated = { [0] = 0 } }
-  for bucket = 1, timeline.buckets do
-    local lost = (timeline.worst_stall_seconds or {})[bucket] or 0
-    for _, cause in ipairs(timeline.causes) do
-      lost = lost + ((cause.pause_seconds or {})[bucket] or 0)
+  -- The timeline has a pause where it began, and a stretch has the collections that end in it.
+  local paused = {}
+  for _, cause in ipairs(timeline.causes) do
+    for bucket, seconds in pairs(cause.pause_seconds or {}) do
+      local length = ((cause.worst_pause_seconds or {})[bucket] or 0) / timeline.bucket_seconds
+      local ending = math.min(timeline.buckets, bucket + math.floor(length + 0.5))
+      paused[ending] = (paused[ending] or 0) + seconds
     end
+  end
+  for bucket = 1, timeline.buckets do
+    local lost = (paused[bucket] or 0) + ((timeline.worst_stall_seconds or {})[bucket] or 0)
     for key, value in pairs {
       lost = lost, busy = lost + ((timeline.cycle_seconds or {})[bucket] or 0),
       allocated = (timeline.allocated_bytes or {})[bucket] or 0,
@@ -70,7 +76,9 @@ function scale.stretch(timeline, seconds)
     count = math.min(timeline.buckets, math.max(1, count))
     local last, most_lost, part = count, 0, math.ceil(count / 4)
     for ending = count, timeline.buckets do
+      -- The middle counts twice, since a replay may just miss what happens at an edge.
       local lost = sums.lost[ending] - sums.lost[ending - count]
+        + sums.lost[ending - count // 6] - sums.lost[ending - count + count // 6]
       if lost >= most_lost then
         last, most_lost = ending, lost
       end
