@@ -166,7 +166,8 @@ property("a stretch fits in its time, holds the trouble, and hastens only calm",
   line.causes[1].worst_pause_seconds = { [worst - length] = length / 100 }
   local first, last, haste = scale.stretch(line, seconds)
   expect(first >= 1 and first <= worst and worst <= last and last <= 2000, "where")
-  expect(first == 1 or last == 2000 or first < worst and worst < last, "at an edge")
+  expect(worst <= (last - first + 1) / 6 or last == 2000 or first < worst and worst < last,
+    "at an edge")
   expect((last - first + 1) / 100 / haste <= seconds + 1e-6, "how long")
   expect(haste == 1 or haste * program.rate <= 1 << 30, "how fast")
 end)

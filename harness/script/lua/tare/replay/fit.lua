@@ -168,9 +168,10 @@ end
 
 ---@param wanted number
 ---@param got number
+---@param most number? either way; 2 by default
 ---@return number factor 1 where either is missing
-local function correction(wanted, got)
-  return wanted > 0 and got > 0 and clamp(wanted / got, 0.5, 2) or 1
+local function correction(wanted, got, most)
+  return wanted > 0 and got > 0 and clamp(wanted / got, 1 / (most or 2), most or 2) or 1
 end
 
 ---@param summary tare.Summary
@@ -205,7 +206,7 @@ function fit.refine(dials, original, replay)
     excess = also > fulls and math.max(excess, 0.05 * wanted.floor)
       or math.min(excess, -0.02 * wanted.floor)
   end
-  local object_bytes = dials.object_bytes / correction(wanted.work, got.work) ^ trust
+  local object_bytes = dials.object_bytes / correction(wanted.work, got.work, 4) ^ trust
   return with(dials, {
     allocation = clamp(dials.allocation * correction(wanted.rate, got.rate), 0.5, 1.5),
     promotion = clamp(dials.promotion * correction(wanted.promoted, got.promoted) ^ 0.7, 0.25, 3),

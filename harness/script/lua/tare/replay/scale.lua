@@ -77,8 +77,10 @@ function scale.stretch(timeline, seconds)
     local last, most_lost, part = count, 0, math.ceil(count / 4)
     for ending = count, timeline.buckets do
       -- The middle counts twice, since a replay may just miss what happens at an edge.
-      local lost = sums.lost[ending] - sums.lost[ending - count]
-        + sums.lost[ending - count // 6] - sums.lost[ending - count + count // 6]
+      -- Between equals, that favours the file's end over its start-up.
+      local edge = count // 6
+      local lost = sums.lost[ending] - sums.lost[ending - count] - sums.lost[ending - count + edge]
+        + sums.lost[ending == timeline.buckets and ending or ending - edge]
       if lost >= most_lost then
         last, most_lost = ending, lost
       end
