@@ -15,7 +15,7 @@
 /* The whole cost gains more from many launches, and the running cost from many trades. */
 #define SHORTEST_TRADED_ROUND_SECONDS 28
 #define SHORTEST_ROUND_FOR_RUNNING_COST_SECONDS 50
-#define WARMUPS_IN_A_TRADED_ROUND 3.5
+#define WARMUPS_IN_A_TRADED_ROUND 2.25
 #define WINDOWS_IN_A_TRADED_ROUND 12
 
 int timing_groups_per_round(const struct comparison_plan *plan)

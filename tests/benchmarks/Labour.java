@@ -16,7 +16,7 @@ public final class Labour {
 
     public static void main(String[] arguments) {
         long state = 1;
-        for (int i = 0; i < ROUNDS; i++) {
+        for (int i = Integer.getInteger("rounds", ROUNDS); i > 0; i--) {
             state = round(state);
         }
         System.out.println(state);
