@@ -14,7 +14,7 @@ local LONGEST_INTERVALS = { time = "1h", size = "1g" }
 ---@field interval string? the default; without one it takes none
 ---@field unit "time"|"size"|nil of the interval
 ---@field least string?
----@field basis "cpu"|"clock"|"bytes"|"threads"|nil what the interval is of, if samples are due by it
+---@field basis "cpu"|"clock"|"bytes"|"threads"|nil what the interval is of, if it sets the rate
 ---@field first_jdk integer?
 ---@field because string? why older JDKs, or without `first_jdk` all, cannot give it
 
