@@ -34,8 +34,9 @@ public final class Known {
 
     public static void main(String[] args) throws IOException {
         sleep(Long.getLong("start.ms", 0));
-        HttpServer server = HttpServer.create(new InetSocketAddress(
-                InetAddress.getLoopbackAddress(), Integer.parseInt(args[0].replaceAll(".*=", ""))), 0);
+        int port = Integer.parseInt(args[0].replaceAll(".*=", ""));
+        HttpServer server =
+                HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0);
         server.createContext("/", Known::handle);
         server.start();
         for (long due = System.nanoTime(); BURN_MS > 0; due += 100_000_000) {
