@@ -31,18 +31,19 @@ measure_anew() {
     measure "$(basename "$(mktemp -d "$runs/asked-XXXX")")" "$@"
 }
 
-# Busy half the time, in bursts of one to four seconds, wherever the kernel puts it.
+# neighbour SEED LEAST_MS MORE_BUSY_MS MORE_IDLE_MS: is busy and idle by turns, each for a random time.
 neighbour() {
-    RANDOM=1
+    RANDOM=$1
     while kill -0 $$ 2>/dev/null; do
-        local until_us=$((${EPOCHREALTIME/./} + (1000 + RANDOM % 3000) * 1000))
+        local until_us=$((${EPOCHREALTIME/./} + ($2 + RANDOM % $3) * 1000))
         while ((${EPOCHREALTIME/./} < until_us)); do :; done
-        sleep "$((1000 + RANDOM % 3000))e-3"
+        sleep "$(($2 + RANDOM % $4))e-3"
     done
 }
 
+# It is busy half the time, in bursts of one to four seconds, wherever the kernel puts it.
 beside_neighbour() {
-    neighbour &
+    neighbour 1 1000 3000 3000 &
     local id=$!
     "$@"
     kill "$id"

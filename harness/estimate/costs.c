@@ -33,7 +33,7 @@ double *costs_spent(const struct round *round, enum side side, const struct arm 
     const struct launch_record *record = &round->sides[side];
     struct time_shares shares[TREATMENT_ON + 1];
     for (int treatment = 0; treatment <= TREATMENT_ON; treatment++)
-        shares[treatment] = time_shares_of(round, side, treatment, 0);
+        shares[treatment] = time_shares_of(round, side, treatment);
     double *spent = memory_new(record->sample_count + 1, sizeof *spent);
     for (size_t i = 0; i < record->sample_count; i++) {
         const struct sample *one = &record->samples[i];

@@ -1,10 +1,10 @@
 #include "estimate/overhead.h"
-#include "estimate/time_shares.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "estimate/time_shares.h"
 #include "estimate/trades.h"
 
 /* Where a baseline keeps fewer cores than this busy, a profiler's work hides in its waits. */
@@ -33,7 +33,7 @@ static bool were_traded(const struct rounds *rounds)
 
 static double late_jit_share(const struct round *round, enum side side)
 {
-    return time_shares_of(round, side, TREATMENT_STEADY, 0.5).jit;
+    return time_shares_of_late_jit(&round->sides[side], TREATMENT_STEADY);
 }
 
 static bool keeps_jit_busy(const struct rounds *rounds)
@@ -55,7 +55,7 @@ static bool baseline_waits(const struct rounds *rounds, const struct comparison_
         !plan->arms->workload.is_users)
         return false;
     /* On a busy machine it gets little CPU time too, but it does not sleep. */
-    double asleep = time_shares_of(rounds->items, SIDE_BASELINE, TREATMENT_STEADY, 0).asleep;
+    double asleep = time_shares_of(rounds->items, SIDE_BASELINE, TREATMENT_STEADY).asleep;
     return !(asleep < 1 - WAITING_BASELINE_CORES) &&
            rounds_reading_mean(rounds, SIDE_BASELINE, "utilisation") * plan->arms->cores <
                WAITING_BASELINE_CORES;
@@ -95,13 +95,14 @@ static double clear_part(struct column column)
     return mean.low > 0 ? fmin(mean.estimate, 2 * mean.low) : 0;
 }
 
-struct doubts overhead_doubts(const struct rounds *rounds, const struct comparison_plan *plan)
+static struct doubts doubts_by(const struct rounds *rounds, const struct comparison_plan *plan,
+                               struct costing costing)
 {
     struct column jit = COLUMN(rounds, log_ratio), sleep = COLUMN(rounds, log_ratio);
     for (size_t i = 0; i < rounds->count; i++) {
         const struct round *round = &rounds->items[i];
-        struct time_shares own = time_shares_of(round, SIDE_PROFILED, TREATMENT_STEADY, 0);
-        struct time_shares other = time_shares_of(round, SIDE_BASELINE, TREATMENT_STEADY, 0);
+        struct time_shares own = time_shares_of(round, SIDE_PROFILED, TREATMENT_STEADY);
+        struct time_shares other = time_shares_of(round, SIDE_BASELINE, TREATMENT_STEADY);
         jit.values[i] = late_jit_share(round, SIDE_PROFILED) - late_jit_share(round, SIDE_BASELINE);
         /* Idle cores settle it, except while another program is there to fill them. That takes half
          * of a core while it is there. A sleep for each operation would not shrink on a quiet
@@ -110,7 +111,6 @@ struct doubts overhead_doubts(const struct rounds *rounds, const struct comparis
         sleep.values[i] = fmin(own.asleep - own.blocked - other.asleep + other.blocked,
                                (own.asleep - other.asleep) * lost);
     }
-    struct costing costing = overhead_costing(rounds, plan);
     struct doubts doubts = {clear_part(jit), clear_part(sleep)};
     bool is_time = costing.metric == METRIC_TIME, has_threads = plan->arms->workload.threads > 0;
     /* After a loading, the JIT is busy on the one side alone, and trading shows that it ends. */
@@ -119,11 +119,16 @@ struct doubts overhead_doubts(const struct rounds *rounds, const struct comparis
     return doubts;
 }
 
+struct doubts overhead_doubts(const struct rounds *rounds, const struct comparison_plan *plan)
+{
+    return doubts_by(rounds, plan, overhead_costing(rounds, plan));
+}
+
 struct assessment overhead_assess(const struct rounds *rounds, const struct comparison_plan *plan,
                                   const struct stopping_rule *rule, bool out_of_time)
 {
-    struct doubts doubts = overhead_doubts(rounds, plan);
     struct costing costing = overhead_costing(rounds, plan);
+    struct doubts doubts = doubts_by(rounds, plan, costing);
     double bias = -(doubts.jit + doubts.sleep);
     if (were_traded(rounds))
         return assess_estimate(trades_estimate(rounds->items, rounds->count, plan, costing).whole,
@@ -150,7 +155,7 @@ double overhead_foreign_share(const struct rounds *rounds)
     double sum = 0;
     for (size_t i = 0; i < rounds->count; i++)
         for (int side = 0; side < SIDE_COUNT; side++)
-            sum += time_shares_of(&rounds->items[i], side, TREATMENT_STEADY, 0).lost;
+            sum += time_shares_of(&rounds->items[i], side, TREATMENT_STEADY).lost;
     return sum / SIDE_COUNT / (double)rounds->count;
 }
 

@@ -1,5 +1,4 @@
 #include "estimate/pilot.h"
-#include "estimate/time_shares.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,6 +7,7 @@
 #include "base/memory.h"
 #include "estimate/costs.h"
 #include "estimate/interval.h"
+#include "estimate/time_shares.h"
 
 #define WATCH_SECONDS 11
 #define WATCH_SHARE_OF_TIME 0.1
@@ -45,9 +45,9 @@ static bool has_baseline(const struct round *round)
 
 static bool keeps_jit_busy(const struct round *round)
 {
-    struct time_shares own = time_shares_of(round, SIDE_PROFILED, TREATMENT_PILOT, 0.5);
-    struct time_shares other = time_shares_of(round, SIDE_BASELINE, TREATMENT_PILOT, 0.5);
-    return has_baseline(round) && own.jit > 3 * other.jit + KEPT_BUSY_JIT_SHARE;
+    double own = time_shares_of_late_jit(&round->sides[SIDE_PROFILED], TREATMENT_PILOT);
+    double other = time_shares_of_late_jit(&round->sides[SIDE_BASELINE], TREATMENT_PILOT);
+    return has_baseline(round) && own > 3 * other + KEPT_BUSY_JIT_SHARE;
 }
 
 /* The share by which each window's pace lies below the usual one. The caller frees them. */

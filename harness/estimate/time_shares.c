@@ -91,13 +91,11 @@ static struct time_shares shares_alone(struct sample sum, double overcount)
 }
 
 /* The windows with which these are compared. */
-static struct sample rival_of(const struct round *round, enum side side, enum treatment treatment,
-                              double from_share)
+static struct sample rival_of(const struct round *round, enum side side, enum treatment treatment)
 {
     if (treatment < TREATMENT_OFF)
-        return sum_of(&round->sides[(side + 1) % SIDE_COUNT], treatment, from_share);
-    return sum_of(&round->sides[side], treatment == TREATMENT_ON ? TREATMENT_OFF : TREATMENT_ON,
-                  from_share);
+        return sum_of(&round->sides[(side + 1) % SIDE_COUNT], treatment, 0);
+    return sum_of(&round->sides[side], treatment == TREATMENT_ON ? TREATMENT_OFF : TREATMENT_ON, 0);
 }
 
 /* As the workers' sleep shows it. A hypervisor takes from both launches alike, so it explains none
@@ -123,10 +121,10 @@ static double weight_of_clock(struct time_shares own, struct time_shares rival, 
 }
 
 struct time_shares time_shares_of(const struct round *round, enum side side,
-                                  enum treatment treatment, double from_share)
+                                  enum treatment treatment)
 {
-    struct sample sum = sum_of(&round->sides[side], treatment, from_share);
-    struct sample rival_sum = rival_of(round, side, treatment, from_share);
+    struct sample sum = sum_of(&round->sides[side], treatment, 0);
+    struct sample rival_sum = rival_of(round, side, treatment);
     double overcount = overcount_of_pauses(round, treatment);
     struct time_shares own = shares_alone(sum, overcount),
                        rival = shares_alone(rival_sum, overcount);
@@ -140,6 +138,11 @@ struct time_shares time_shares_of(const struct round *round, enum side side,
                   (1 - weight) * (own.blocked - rivals_blocked);
     own.blocked = fmin(own.blocked, rivals_blocked) + fmax(0, more);
     return own;
+}
+
+double time_shares_of_late_jit(const struct launch_record *record, enum treatment treatment)
+{
+    return sum_of(record, treatment, 0.5).jit_share;
 }
 
 double time_shares_blocked_in(const struct sample *sample, struct time_shares all)

@@ -3,7 +3,7 @@
 
 #include "model/round.h"
 
-/* Shares of a launch's time, over its samples of one treatment from a share of the way on. */
+/* Shares of a launch's time, over its samples of one treatment. */
 struct time_shares {
     double busy, jit, asleep;
     double blocked;   /* of the sleep, what would surely have left a quiet machine's cores idle */
@@ -11,7 +11,9 @@ struct time_shares {
     double overcount; /* the part of paused_share that was given back to the sleep */
 };
 struct time_shares time_shares_of(const struct round *round, enum side side,
-                                  enum treatment treatment, double from_share);
+                                  enum treatment treatment);
+/* The JIT's share of the later half of those samples. */
+double time_shares_of_late_jit(const struct launch_record *record, enum treatment treatment);
 
 /* For one of the samples that make up `all`. */
 double time_shares_blocked_in(const struct sample *sample, struct time_shares all);

@@ -11,7 +11,7 @@ build=$(dirname "$tare")
 source "$root/tests/fuzz/seeds.sh"
 
 finds_nothing() {
-    local reader=$1 length=(-seed=1 -runs=5000) options=(-malloc_limit_mb=512)
+    local reader=$1 length=(-seed=1 -runs=1000) options=(-malloc_limit_mb=512)
     [[ ${FUZZ_SECONDS:-} ]] && length=("-max_total_time=$FUZZ_SECONDS")
     # xz reserves the dictionary that a file asks for, and to libFuzzer all packers look alike.
     [[ $reader == input ]] && options=(-malloc_limit_mb=4500 -keep_seed=1)
@@ -24,7 +24,7 @@ finds_nothing() {
 
 if ! command -v clang >/dev/null; then
     skip fuzzing "libFuzzer needs clang"
-elif [[ ${FUZZ_SECONDS:-} ]] || runs_slow fuzzing; then
+else
     check "the targets build" cmake --build "$build" --parallel 2 --target fuzzers
     for reader in ${FUZZ_READERS:-$(compgen -A function seed_ | cut -d _ -f 2-)}; do
         check "fuzzing $reader finds nothing" finds_nothing "$reader"

@@ -91,7 +91,7 @@ affinities() {
     "$@" --workload compute --profiler dose:5% --pairs 2 --warmup 2s --out live >out 2>err &
     tare_pid=$!
     await has_burnt_for_a_while
-    jvm=$(pgrep -P "$(pgrep -d, -P $tare_pid)" -f pair-001-profiled)
+    jvm=$(pgrep -P "$(pgrep -d, -P $tare_pid || echo $tare_pid)" -f pair-001-profiled)
     for thread in /proc/"$jvm"/task/*; do
         echo "$(awk '/^Cpus_allowed_list/ { print $2 }' "$thread/status") $(<"$thread/comm")"
     done

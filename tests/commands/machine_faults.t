@@ -27,7 +27,7 @@ finish() {
 # signal SIGNAL FOLDER: sends it to one JVM after another of that run, until tare gives up.
 signal() {
     while kill -0 $tare_pid 2>/dev/null; do
-        pgrep -P "$(pgrep -d, -P $tare_pid)" -f "java .*$scratch/$2/.*-profiled/" | tee -a signalled | xargs -r kill "-$1" 2>/dev/null
+        pgrep -P "$(pgrep -d, -P $tare_pid || echo $tare_pid)" -f "java .*$scratch/$2/.*-profiled/" | tee -a signalled | xargs -r kill "-$1" 2>/dev/null
         sleep 0.2
     done
     finish

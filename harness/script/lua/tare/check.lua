@@ -29,6 +29,16 @@ local function squash(name)
   return (tostring(name):lower():gsub("[-_%s]", ""))
 end
 
+---@param fields table
+---@return table<any, any> copy that can be changed; its values are shared
+function check.copy(fields)
+  local copy = {}
+  for key, value in pairs(fields) do
+    copy[key] = value
+  end
+  return copy
+end
+
 ---@param map table
 ---@return string[]
 function check.sorted_keys(map)

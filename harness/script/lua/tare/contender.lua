@@ -107,10 +107,7 @@ end
 ---@param shared table<string, any>
 ---@return table<string, any>
 local function laid_over(own, shared)
-  local fields = {}
-  for key, value in pairs(shared) do
-    fields[key] = value
-  end
+  local fields = check.copy(shared)
   for _, key in ipairs(check.sorted_keys(own)) do
     check_single(key, own[key], shared[key])
     fields[key] = own[key]

@@ -188,11 +188,7 @@ end
 ---@param folder string
 ---@return tare.Arm[] the baseline and the profiled side, which differ only in their profilers
 local function arms_of(row, folder)
-  ---@type table<string, any>
-  local settings = {}
-  for key, value in pairs(row) do
-    settings[key] = value
-  end
+  local settings = check.copy(row)
   settings.name, settings.flags = "profiled", check.flags("flags", row.flags)
   local profiled = arm.resolve(settings, folder)
   settings.name, settings.flags = "baseline", check.flags("baseline_flags", row.baseline_flags)

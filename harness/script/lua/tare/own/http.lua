@@ -214,10 +214,7 @@ function http.put_under_load(servers, fields, folder)
   local options, rates, loaded = options_of(fields, folder), rates_of(fields.rate), {}
   for _, server in ipairs(servers) do
     for i = 1, math.max(#rates, 1) do
-      local one, rate = {}, rates[i] and ("%.0f"):format(rates[i])
-      for key, value in pairs(server) do
-        one[key] = value
-      end
+      local one, rate = check.copy(server), rates[i] and ("%.0f"):format(rates[i])
       one.driver, one.operation, one.window = "http", "request", WINDOW_SECONDS
       one.load = table.move(options, 1, #options, 1, {})
       add(one.load, #rates > 1 and "--rate-on-curve" or "--rate", rate)

@@ -38,10 +38,7 @@ local NULL = 0 / 0
 ---@param summary tare.Summary
 ---@return table<string, any> keys as `tare inspect --json` has them
 local function shown(summary)
-  local keys = {}
-  for key, value in pairs(summary) do
-    keys[key] = value
-  end
+  local keys = check.copy(summary)
   for _, key in ipairs(summary.null_keys) do
     keys[key] = NULL
   end
