@@ -19,7 +19,7 @@ struct member {
     struct look last;
     struct mark fresh;             /* from which the next look is made */
     bool has_room;                 /* for its JIT, so its work may rest */
-    struct warmup_history history; /* it goes on through the windows */
+    struct warmup_history history; /* it goes on through the windows, but for a server's */
 };
 
 struct swapping {

@@ -51,6 +51,9 @@ void warmup_look_at(struct group *group, struct member *member, struct mark mark
     struct look before = member->last;
     member->last.mark = mark;
     member->last.threads = launch_thread_times(member->launch, member->last.mark);
+    /* A server's windows have another load and fewer cores than its warm-up, so another pace. */
+    if (group->is_timing && member->arm->workload.load.count)
+        return;
     const struct look *now = &member->last;
     double cores = member->arm->cores;
     struct warmup_sample sample = {.seconds = group_age_seconds(group),

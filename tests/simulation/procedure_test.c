@@ -171,10 +171,28 @@ static void a_schedule_takes_more_than_two_launches(void **state)
     group_close(&group);
 }
 
+static void a_servers_lighter_load_is_no_change_of_pace(void **state)
+{
+    struct arm server = plain, arms[SIDE_COUNT];
+    server.workload.load = (struct words){(char *[]){"load"}, 1};
+    arms[SIDE_BASELINE] = arms[SIDE_PROFILED] = server;
+    struct comparison_plan plan = {.arms = arms, .timeout_seconds = 20, .warmup_seconds = NAN};
+    for (int window = 1; window <= 12; window++) {
+        world_begin((struct world){0, random_normal, 0, 0.001, 0, 5}, (uint64_t)window);
+        struct round_order order = {&plan,
+                                    .method = {SCHEDULE_TURNS, .timing = {30, 30, 60, window}},
+                                    .tick = ignore_phase};
+        struct round_answer answer = round_measure(&order);
+        assert_int_equal(answer.rounds.items->settled, MAYBE_YES);
+        codec_release(&round_answer_shape, &answer);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_interval_covers_the_truth),
+        cmocka_unit_test(a_servers_lighter_load_is_no_change_of_pace),
         cmocka_unit_test(a_schedule_takes_more_than_two_launches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -12,12 +12,14 @@
 #define OPERATIONS_PER_SECOND 1e6
 /* Of a JIT that has just begun; it falls twentyfold over the warm-up. */
 #define FIRST_JIT_SHARE 0.4
+/* Of what a server did while it warmed up. */
+#define PACED_SHARE 0.1
 
 struct launch {
     const struct arm *arm;
     struct launch_status status;
     size_t set;
-    bool is_working, is_held, is_loaded, is_running;
+    bool is_working, is_held, is_loaded, is_running, is_paced;
     int64_t held_ns;
     double own_cost;
     double age_seconds, operations, cpu_seconds, jit_seconds, asleep_seconds;
@@ -66,6 +68,7 @@ static void work(struct launch *launch, double seconds)
     double cost = launch->own_cost + drifts[launch->set] + coldness * coldness +
                   (launch->is_running ? world.cost : launch->is_loaded * world.loaded_cost);
     launch->operations += OPERATIONS_PER_SECOND * exp(-cost) *
+                          (launch->is_paced ? PACED_SHARE : 1) *
                           (cpu - jit + world.second_spread * sqrt(cpu) * small_noise());
     launch->age_seconds += seconds;
     launch->cpu_seconds += cpu;
@@ -214,6 +217,7 @@ struct rotation launch_rotate(struct launch *const *launches, size_t count)
 
 void launch_open_timing(struct launch *launch)
 {
+    launch->is_paced = launch->arm->workload.load.count;
 }
 
 void launch_close_timing(struct launch *launch)
