@@ -157,6 +157,30 @@ property("a replay that is off is not close, and the dial turns against it", fun
   expect(way * (fit.refine(dials, original, replay)[dial] - dials[dial]) > 0, "%s", dial)
 end)
 
+property("objects are tangled only for cycles that the smallest cannot match", function(expect)
+  local original, replay = simulate(any_program()), simulate(any_program())
+  local _, dials = fitted(original)
+  replay.kinds, replay.collections = original.kinds, original.collections
+  original.gc, replay.gc, replay.timeline.cycle_seconds = "z", "z", { 1 }
+  original.timeline.cycle_seconds = { between(0.5, 1.7) }
+  expect(fit.refine(dials, original, replay).tangled == 0, "smaller ones would do")
+  original.timeline.cycle_seconds = { between(2, 4) }
+  local slower = fit.refine(dials, original, replay)
+  expect(slower.tangled > 0 and slower.object_bytes < dials.object_bytes, "they would not")
+  expect(near(fit.refine(slower, original, original).tangled, slower.tangled, 1e-9), "it stays")
+end)
+
+property("a variation with nothing to cure objects only to harm", function(expect)
+  local function trial(seconds)
+    return { summary = { pause_seconds = seconds, findings = {} }, cpu_seconds = 1, work_done = 1 }
+  end
+  local original = { observed_seconds = 20, findings = {}, pause_seconds = 3 }
+  local calm, troubled = trial(between(0, 0.019)), trial(between(0.1, 3))
+  expect(not cures.objection_in_variation(trial(0.01), calm, "close", original), "as calm")
+  expect(cures.objection_in_variation(troubled, calm, "close", original), "worse")
+  expect(cures.objection_in_variation(troubled, troubled, "close", original), "no better")
+end)
+
 property("a stretch fits in its time, holds the trouble, and hastens only calm", function(expect)
   local program, seconds, worst = any_program(), between(0.5, 30), math.random(2000)
   program.pause = 1e-5

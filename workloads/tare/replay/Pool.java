@@ -15,6 +15,7 @@ final class Pool {
     private final int nodes;
     private final int entryBytes;
     private final boolean chained;
+    private final double tangledShare;
     private long oldest;
     private long end;
     private double owedBytes;
@@ -28,7 +29,8 @@ final class Pool {
      * Bytes are counted as the original JVM laid objects out, so that a JVM with wider references
      * holds as many objects in more room, as it would for the real program.
      */
-    Pool(double mostBytes, int objectBytes, int referenceBytes, boolean chained) {
+    Pool(double mostBytes, int objectBytes, int referenceBytes, boolean chained,
+            double tangledShare) {
         int nodeBytes = ARRAY_HEADER_BYTES + 2 * referenceBytes;
         payloadBytes = Math.max(0, 2 * objectBytes - nodeBytes - ARRAY_HEADER_BYTES) / 8 * 8;
         int pairBytes = nodeBytes + ARRAY_HEADER_BYTES + payloadBytes
@@ -37,6 +39,7 @@ final class Pool {
         entryBytes = nodes * pairBytes + nodeBytes + (chained ? 0 : ARRAY_HEADER_BYTES);
         chunks = new Node[(int) (mostBytes / entryBytes / CHUNK) + 2][];
         this.chained = chained;
+        this.tangledShare = chained ? 0 : tangledShare;
     }
 
     /** Allocates that much, and lets the oldest entries go, or any, to stay within the limit. */
@@ -44,6 +47,7 @@ final class Pool {
         long limit = (long) (limitBytes / entryBytes);
         for (owedBytes += bytes; owedBytes >= entryBytes; owedBytes -= entryBytes) {
             set(end++, newEntry());
+            tangle(get(end - 1));
             trim(limit, evictsAtRandom);
         }
         trim(limit, evictsAtRandom);
@@ -57,6 +61,21 @@ final class Pool {
             Object next = one.next;
             one.next = other.next;
             other.next = next;
+        }
+    }
+
+    /** Trades objects with other entries, so that a GC which follows them misses the caches. */
+    private void tangle(Node entry) {
+        for (int i = 0; i < nodes * tangledShare; i++) {
+            Node[] row = (Node[]) entry.next;
+            Node[] otherRow = (Node[]) get(anyPlace()).next;
+            Node node = row[i];
+            row[i] = otherRow[i];
+            otherRow[i] = node;
+            Node other = ((Node[]) get(anyPlace()).next)[i];
+            byte[] payload = node.payload;
+            node.payload = other.payload;
+            other.payload = payload;
         }
     }
 

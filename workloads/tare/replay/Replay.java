@@ -53,9 +53,9 @@ public final class Replay {
 
     private Replay(Map<String, Double> shape) {
         this.shape = shape;
-        old = newPool(shape.get("most_bytes"));
-        aging = newPool(shape.get("most_bytes"));
-        recent = newPool(shape.get("most_bytes"));
+        old = newPool(shape.get("tangled"));
+        aging = newPool(0);
+        recent = newPool(0);
         nextArrayLength = drawArrayLength();
     }
 
@@ -99,9 +99,9 @@ public final class Replay {
         return lines;
     }
 
-    private Pool newPool(double mostBytes) {
-        return new Pool(mostBytes, shape.get("object_bytes").intValue(),
-                shape.get("reference_bytes").intValue(), shape.get("chained") > 0);
+    private Pool newPool(double tangledShare) {
+        return new Pool(shape.get("most_bytes"), shape.get("object_bytes").intValue(),
+                shape.get("reference_bytes").intValue(), shape.get("chained") > 0, tangledShare);
     }
 
     /** Brings the heap, and what the GC has learnt, to where a running program would have them. */

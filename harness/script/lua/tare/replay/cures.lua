@@ -166,4 +166,18 @@ function cures.objection(trial, baseline, grade, original)
   return nil
 end
 
+---A variation may be so much lighter that it leaves nothing to cure. The arm must then add nothing.
+---@param trial tare.Trial
+---@param baseline tare.Trial of the same variation
+---@param grade string
+---@param original tare.Summary
+---@return string? objection
+function cures.objection_in_variation(trial, baseline, grade, original)
+  local lost = math.max(cures.lost_seconds(trial), cures.lost_seconds(baseline))
+  if cures.coped(trial) and lost < fidelity.noticeable_seconds(original) then
+    return nil
+  end
+  return cures.objection(trial, baseline, grade, original)
+end
+
 return cures

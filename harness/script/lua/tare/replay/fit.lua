@@ -13,6 +13,8 @@ local SMALLEST_OBJECT, USUAL_OBJECT, LARGEST_OBJECT = 20, 36, 1024
 local LARGEST_ARRAY, JUST_UNDER = 1 << 29, 0.999
 -- In young collections: how long two kinds of object live, and the least that counts as old.
 local RECENT_LIFE, AGING_LIFE, OLD_AGE = 0.5, 8, 3
+-- How many times as long a cycle takes once all old objects are tangled.
+local TANGLED_WORK = 3
 local JVM_OWN_BYTES, METASPACE_STEP_BYTES = 2 * MB, 12 * MB
 local HUMONGOUS, METADATA = "G1 Humongous Allocation", "Metadata GC Threshold"
 
@@ -23,6 +25,7 @@ local HUMONGOUS, METADATA = "G1 Humongous Allocation", "Metadata GC Threshold"
 ---@field aging number the share of the survivors that are not merely recent
 ---@field offset number bytes of the floor that are not old objects
 ---@field object_bytes number
+---@field tangled number the share of old objects that lie far from those that refer to them
 ---@field least_array number
 ---@field most_array number
 ---@field array_share number of the allocation, where the course does not give it
@@ -151,7 +154,7 @@ function fit.guess(summary, intervals, heap_bytes, region_bytes)
     allocation = 1, promotion = 1, survivors = 1, offset = 0, object_bytes = USUAL_OBJECT,
     -- Parallel soon promotes whatever survives twice.
     aging = summary.gc == "parallel" and 0 or 0.5,
-    least_array = least, most_array = most, passing_classes = 0, writes = 0,
+    least_array = least, most_array = most, passing_classes = 0, writes = 0, tangled = 0,
     array_share = summary.timeline.new_humongous_bytes and 0
       or (summary.causes[HUMONGOUS] or 0) / summary.collections / 2,
     -- Regions whose objects die together are freed without a mixed collection.
@@ -175,6 +178,12 @@ local function correction(wanted, got, most)
 end
 
 ---@param summary tare.Summary
+---@return boolean
+local function works_outside_pauses(summary)
+  return summary.gc == "z" or summary.gc == "shenandoah"
+end
+
+---@param summary tare.Summary
 ---@return table<string, number>
 local function gauges(summary)
   local timeline = summary.timeline
@@ -185,8 +194,7 @@ local function gauges(summary)
     floor = course.late_floor(summary),
     promoted = promoted / (young > 0 and young or math.max(1, summary.allocation.bytes)),
     survivors = young > 0 and (course.total(timeline, "survived_bytes") - promoted) / young or 0,
-    -- Under these two, the work that objects make is done outside the pauses.
-    work = (summary.gc == "z" or summary.gc == "shenandoah")
+    work = works_outside_pauses(summary)
       and course.total(timeline, "cycle_seconds") / summary.collections or summary.pause_seconds,
   }
 end
@@ -207,6 +215,9 @@ function fit.refine(dials, original, replay)
       or math.min(excess, -0.02 * wanted.floor)
   end
   local object_bytes = dials.object_bytes / correction(wanted.work, got.work, 4) ^ trust
+    / (1 + (TANGLED_WORK - 1) * dials.tangled)
+  -- Smaller objects make more work. Past the smallest, only misses of the caches do.
+  local tangled = (SMALLEST_OBJECT / object_bytes - 1) / (TANGLED_WORK - 1)
   return with(dials, {
     allocation = clamp(dials.allocation * correction(wanted.rate, got.rate), 0.5, 1.5),
     promotion = clamp(dials.promotion * correction(wanted.promoted, got.promoted) ^ 0.7, 0.25, 3),
@@ -215,6 +226,7 @@ function fit.refine(dials, original, replay)
     aging = got.promoted > 2 * wanted.promoted and dials.aging / 2 or dials.aging,
     offset = dials.offset + excess,
     object_bytes = clamp(object_bytes, SMALLEST_OBJECT, LARGEST_OBJECT),
+    tangled = works_outside_pauses(original) and clamp(tangled, 0, 1) or 0,
     array_share = math.min(0.9, dials.array_share
       * correction(original.causes[HUMONGOUS] or 0, math.max(1, replay.causes[HUMONGOUS] or 0))),
     passing_classes = math.max(0, dials.passing_classes + METASPACE_STEP_BYTES

@@ -84,7 +84,7 @@ function launch.script(model, dials)
     reference_bytes = model.reference_bytes, region_bytes = model.region_bytes / size,
     least_array_bytes = dials.least_array / size, most_array_bytes = dials.most_array / size,
     chained = dials.chained and 1 or 0, scattered = dials.scattered and 1 or 0,
-    lingering = dials.lingering and 1 or 0,
+    lingering = dials.lingering and 1 or 0, tangled = dials.tangled,
     warm = model.course.is_cold and 0 or 1, old_bytes = phases[1].old_bytes,
     class_bytes = math.min(first.metaspace, MOST_CLASS_BYTES), warm_up_bytes = heap_bytes,
     dead_share = math.max(0, math.min(0.8, dead / math.max(1, model.heap_bytes - first.floor))),

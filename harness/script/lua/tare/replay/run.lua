@@ -235,7 +235,7 @@ local function vary(self, place, variations)
     costs.name, costs.baseline = variation.name, costs_of(variation.baseline)
     table.insert(entry.variations, costs)
     local objection =
-      cures.objection(trial, variation.baseline, self.result.fidelity, self.original)
+      cures.objection_in_variation(trial, variation.baseline, self.result.fidelity, self.original)
     if objection then
       return ("with %s, %s"):format(variation.name, objection)
     end

@@ -1,4 +1,5 @@
 -- A replay's result, for people.
+local fidelity = require "tare.replay.fidelity"
 local native = require "tare.native"
 
 local text = {}
@@ -126,8 +127,9 @@ local function verdict(result)
     if chosen and arm.name == chosen.name and not arm.objection then
       local shares = { ("%.0f%%"):format(100 * arm.lost_seconds / result.baseline.lost_seconds) }
       for i, one in ipairs(arm.variations) do
-        shares[i + 1] =
-          ("%.0f%% with %s"):format(100 * one.lost_seconds / one.baseline.lost_seconds, one.name)
+        shares[i + 1] = one.baseline.lost_seconds < fidelity.noticeable_seconds(result.original)
+          and "there was next to none with " .. one.name
+          or ("%.0f%% with %s"):format(100 * one.lost_seconds / one.baseline.lost_seconds, one.name)
       end
       return wrapped(("Recommended: %s. Of the time lost in pauses and stalls, it left %s. "
         .. "Confirm it on the real program, without its own -Xmx:"):format(
