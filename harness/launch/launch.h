@@ -90,6 +90,8 @@ struct rotation {
 /* Moves each launch to the next set of CPUs, at the same cost to each. */
 struct rotation launch_rotate(struct launch *const *launches, size_t count);
 
+/* Between the warm-up and the windows: what the growth of its native memory is taken from. */
+void launch_probe_warm(struct launch *launch);
 /* Around the timed windows. */
 void launch_open_timing(struct launch *launch);
 void launch_close_timing(struct launch *launch);

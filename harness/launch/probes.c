@@ -6,9 +6,11 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/units.h"
 #include "collectors/live/jcmd_answers.h"
 #include "collectors/live/perfdata.h"
 #include "launch/attach.h"
+#include "launch/launch.h"
 #include "model/reading_kinds.h"
 #include "os/resident.h"
 
@@ -64,33 +66,48 @@ static void probe_memory(struct probe *probe)
     free(objects);
 }
 
+/* Beside the heap. The first is all of them, and the rest are as the JVM names them. */
+static const struct {
+    const char *amount, *growth, *category;
+} natives[] = {
+    {"jvm_native_bytes", "jvm_native_growth_bytes_per_second", NULL},
+    {"jvm_class_bytes", "jvm_class_growth_bytes_per_second", "Class"},
+    {"jvm_metaspace_bytes", "jvm_metaspace_growth_bytes_per_second", "Metaspace"},
+    {"jvm_thread_bytes", "jvm_thread_growth_bytes_per_second", "Thread"},
+    {"jvm_code_bytes", "jvm_code_growth_bytes_per_second", "Code"},
+    {"jvm_gc_bytes", "jvm_gc_growth_bytes_per_second", "GC"},
+    {"jvm_compiler_bytes", "jvm_compiler_growth_bytes_per_second", "Compiler"},
+    {"jvm_symbol_bytes", "jvm_symbol_growth_bytes_per_second", "Symbol"},
+    {"jvm_tracing_bytes", "jvm_tracing_growth_bytes_per_second", "Tracing"},
+    {"jvm_internal_bytes", "jvm_internal_growth_bytes_per_second", "Internal"},
+    {"jvm_other_bytes", "jvm_other_growth_bytes_per_second", "Other"},
+};
+
 static void probe_native(struct probe *probe)
 {
-    static const char *const categories[][2] = {
-        {"jvm_class_bytes", "Class"},
-        {"jvm_metaspace_bytes", "Metaspace"},
-        {"jvm_thread_bytes", "Thread"},
-        {"jvm_code_bytes", "Code"},
-        {"jvm_gc_bytes", "GC"},
-        {"jvm_compiler_bytes", "Compiler"},
-        {"jvm_symbol_bytes", "Symbol"},
-        {"jvm_tracing_bytes", "Tracing"},
-        {"jvm_internal_bytes", "Internal"},
-        {"jvm_other_bytes", "Other"},
-    };
+    struct launch *launch = probe->launch;
     char *summary = ask(probe, "VM.native_memory summary scale=KB");
-    set(probe, "jvm_native_bytes",
-        jcmd_committed_bytes(summary, NULL) - jcmd_committed_bytes(summary, "Java Heap"));
-    for (size_t i = 0; i < COUNT_OF(categories); i++)
-        set(probe, categories[i][0], jcmd_committed_bytes(summary, categories[i][1]));
+    int64_t now_ns = os_monotonic_ns(), since_ns = launch->natives_probed_ns;
+    for (size_t i = 0; i < COUNT_OF(natives); i++) {
+        double bytes = jcmd_committed_bytes(summary, natives[i].category) -
+                       (natives[i].category ? 0 : jcmd_committed_bytes(summary, "Java Heap"));
+        double grown_bytes = bytes - readings_value(&launch->probed, natives[i].amount);
+        set(probe, natives[i].amount, bytes);
+        if (since_ns)
+            set(probe, natives[i].growth,
+                grown_bytes * NS_PER_SECOND / (double)(now_ns - since_ns));
+    }
+    launch->natives_probed_ns = now_ns;
     free(summary);
 }
 
-void probes_run(struct launch *launch)
+static bool is_wanted(const struct launch *launch, enum reading_need need)
 {
-    const struct words *names = &launch->order.plan->probes;
-    if (!names->count)
-        return;
+    return words_contain(&launch->order.plan->probes, reading_need_names[need]);
+}
+
+static struct probe probe_of(struct launch *launch)
+{
     struct probe probe = {launch};
     struct perfdata counters = perfdata_of(launch->jvm.process.pid);
     if (*perfdata_text(&counters, "sun.rt.jvmCapabilities") == '0')
@@ -98,10 +115,26 @@ void probes_run(struct launch *launch)
     if (launch->order.trades)
         error_set(&probe.why_not, "both JVMs have had the profiler; --trade off measures it");
     perfdata_release(&counters);
+    return probe;
+}
+
+void launch_probe_warm(struct launch *launch)
+{
+    if (!is_wanted(launch, NEEDS_NATIVE_PROBE))
+        return;
+    struct probe probe = probe_of(launch);
+    probe_native(&probe);
+}
+
+void probes_run(struct launch *launch)
+{
+    if (!launch->order.plan->probes.count)
+        return;
+    struct probe probe = probe_of(launch);
     /* The memory probe's collection would change what this one sees. */
-    if (words_contain(names, reading_need_names[NEEDS_NATIVE_PROBE]))
+    if (is_wanted(launch, NEEDS_NATIVE_PROBE))
         probe_native(&probe);
-    if (words_contain(names, reading_need_names[NEEDS_MEMORY_PROBE]))
+    if (is_wanted(launch, NEEDS_MEMORY_PROBE))
         probe_memory(&probe);
 }
 

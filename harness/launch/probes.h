@@ -1,4 +1,4 @@
-/* Readings that a JVM must be asked for, which stops it. So it is asked only after its last window.
+/* Readings that a JVM must be asked for, which stops it. So it is asked only outside its windows.
  * The plan names them: "memory" and "native". */
 #pragma once
 

@@ -32,6 +32,7 @@ struct launch {
     bool exited_early, failed;
     int64_t jvm_seen_ns; /* below a command that is not java; 0 until `jvm.process.pid` is final */
     struct readings probed;
+    int64_t natives_probed_ns; /* 0 before the first time */
 };
 
 /* As the collectors see it. */

@@ -64,6 +64,8 @@ static bool time_steady_state(struct attempt *attempt, struct group *group, stru
     *all =
         (struct warmup){fmax(all->seconds, warmup.seconds), all->settled && warmup.settled,
                         all->is_far_from_settled || warmup.is_far_from_settled, warmup.operations};
+    FOR_EACH_MEMBER (member, group)
+        launch_probe_warm(member->launch);
     group->is_timing = true;
     bool watches = order->has_pilot && isnan(attempt->round.pilot.seconds);
     return (order->method.trades ? time_trades(attempt, group, err)

@@ -27,6 +27,13 @@ if takes_jdk 25; then
     runs_slow "ZGC and Shenandoah" && weigh 25 z && weigh 25 shenandoah
 fi
 
+run overhead --json --pairs 2 --warmup 200ms --window 1s --workload compute --heap 1g \
+    --flags "-javaagent:$puppet=leak" --budget native-other-growth=1m
+check "a leak shows as the growth of its kind of native memory" first '.readings |
+    map_values(.difference.estimate | numbers / 1048576) |
+    .jvm_other_growth_bytes_per_second > 3 and .jvm_other_growth_bytes_per_second < 12 and
+    (.jvm_code_growth_bytes_per_second | fabs) < 1'
+
 run overhead --json --pairs 2 --warmup 200ms --window 1s --workload alloc-storm --profiler none --heap 64m \
     --gc serial --set survive=0%
 check "the log's allocation agrees with the workload's own count" first '.readings |

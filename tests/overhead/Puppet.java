@@ -2,8 +2,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.OutputStream;
 import java.lang.instrument.Instrumentation;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
 /** As an agent or as a program, does the one thing that it is told: NAME or NAME:ARGUMENT. */
@@ -48,6 +51,9 @@ public final class Puppet {
             case "keep":
                 kept = new byte[Integer.parseInt(argument) * 64][1 << 14];
                 break;
+            case "leak":
+                inBackground(Puppet::leak);
+                break;
             case "die":
                 inBackground(Puppet::die);
                 break;
@@ -66,6 +72,13 @@ public final class Puppet {
             Files.write(Paths.get(path), "profile".getBytes("UTF-8"));
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
+        }
+    }
+
+    /** At most 10 MB of direct buffers a second. */
+    private static void leak() {
+        for (List<ByteBuffer> buffers = new ArrayList<>(); ; LockSupport.parkNanos(100_000_000)) {
+            buffers.add(ByteBuffer.allocateDirect(1 << 20));
         }
     }
 

@@ -215,6 +215,10 @@ struct rotation launch_rotate(struct launch *const *launches, size_t count)
     return (struct rotation){.at_ns = now_ns, .threads = 50 * count};
 }
 
+void launch_probe_warm(struct launch *launch)
+{
+}
+
 void launch_open_timing(struct launch *launch)
 {
     launch->is_paced = launch->arm->workload.load.count;
