@@ -77,6 +77,7 @@ case \$1 in
 overhead | run | versus) shorter=(${briefly[*]}) ;;
 calibrate) shorter=(${briefly[*]:0:4} --window 50ms --repeats 2 --dose 0) ;;
 machine) shorter=(--pairs 2) ;;
+replay) shorter=(--max-time 5s) ;;
 *) exec "$tare" "\$@" ;;
 esac
 words=()
