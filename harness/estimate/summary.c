@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "estimate/columns.h"
 #include "estimate/interval.h"
 #include "model/reading_kinds.h"
 
@@ -22,18 +21,27 @@ static const char *why_missing(const struct rounds *rounds, enum side side, cons
 }
 
 /* Frees the column. */
-static struct figure figure_of(struct column column, const char *why_not, bool is_level)
+static struct figure figure_of(struct column column, bool is_level)
 {
     size_t known = 0;
     for (size_t i = 0; i < column.count; i++)
         if (!isnan(column.values[i]))
             column.values[known++] = column.values[i];
     column.count = known;
-    why_not = why_not || known >= FEWEST_PAIRS ? why_not : "an interval needs two pairs";
+    const char *why_not = known >= FEWEST_PAIRS ? NULL : "an interval needs two pairs";
     for (size_t i = 0; i < known; i++)
         is_level &= column.values[i] >= 0;
     struct interval interval = column_interval(column);
     return (struct figure){is_level ? interval_of_positive(interval) : interval, why_not};
+}
+
+struct figure summary_of_column(struct column column, const char *name)
+{
+    struct figure figure = figure_of(column, !strstr(name, "growth"));
+    const struct reading_kind *kind = reading_kind_named(name);
+    if (kind && kind->unit == IN_SHARE && figure.interval.estimate <= 1)
+        figure.interval.high = fmin(figure.interval.high, 1);
+    return figure;
 }
 
 struct reading_summary summary_of_reading(const struct rounds *rounds, const char *name)
@@ -47,13 +55,13 @@ struct reading_summary summary_of_reading(const struct rounds *rounds, const cha
             differences.values[i] -= own.values[i];
         const char *because = why_missing(rounds, side, name);
         missing = because ? because : missing;
-        summary.sides[side] = figure_of(own, because, !strstr(name, "growth"));
-        const struct reading_kind *kind = reading_kind_named(name);
-        struct interval *own_interval = &summary.sides[side].interval;
-        if (kind && kind->unit == IN_SHARE && own_interval->estimate <= 1)
-            own_interval->high = fmin(own_interval->high, 1);
+        summary.sides[side] = summary_of_column(own, name);
+        if (because)
+            summary.sides[side].why_not = because;
     }
-    summary.difference = figure_of(differences, missing, false);
+    summary.difference = figure_of(differences, false);
+    if (missing)
+        summary.difference.why_not = missing;
     return summary;
 }
 

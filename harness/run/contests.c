@@ -5,7 +5,7 @@
 
 #include "base/document.h"
 #include "base/memory.h"
-#include "estimate/interval.h"
+#include "estimate/summary.h"
 #include "model/reading_kinds.h"
 
 static json_t *arm_of(const json_t *comparison, size_t side)
@@ -26,20 +26,18 @@ static json_t *describe_baseline(const json_t *members)
     double *values = NULL;
     size_t count = 0, i, k;
     json_t *comparison, *pair;
+    const char *reading = document_get_text(json_array_get(members, 0), "metric_reading");
     json_array_foreach (members, i, comparison)
         json_array_foreach (json_object_get(comparison, "pair_records"), k, pair) {
             values = memory_grow(values, count, sizeof *values);
-            values[count++] =
-                document_get_number(json_object_get(json_object_get(pair, "baseline"), "readings"),
-                                    document_get_text(comparison, "metric_reading"));
+            values[count++] = document_get_number(
+                json_object_get(json_object_get(pair, "baseline"), "readings"), reading);
         }
     json_t *row = json_copy(arm_of(json_array_get(members, 0), 0));
     json_object_update_new(
         row, json_pack("{sb sI so}", "is_baseline", true, "launches", (json_int_t)count, "value",
-                       interval_json(count < FEWEST_PAIRS
-                                         ? NO_INTERVAL
-                                         : interval_of_mean(values, count, PLAIN_ALPHA))));
-    free(values);
+                       interval_json(
+                           summary_of_column((struct column){values, count}, reading).interval)));
     return row;
 }
 

@@ -77,5 +77,6 @@ check "the smallest heap is that in which every arm works" json \
 # shellcheck disable=SC2016 # jq's variable
 check "and each arm has a curve over its multiples" json '.heap_curves[0] | .smallest_heap_bytes as $least |
     (.arms | length) == 2 and all(.arms[]; [.points[] | select(.value.estimate > 0).heap_bytes / $least] == [1, 2])'
+check "no arm's time reaches below 0, even from two launches" json 'all(.versus[].arms[]; .value.low > 0)'
 
 done_testing

@@ -420,6 +420,18 @@ static json_t *window_of(const char *log, int64_t from_ms, int64_t to_ms, struct
     return window;
 }
 
+static void a_flat_heap_does_not_grow(void **state)
+{
+    const char *log =
+        "[2024-01-01T00:00:01.013+0000] GC(0) Pause Young (Normal) 90M->37M(99M) 1.1ms\n"
+        "[2024-01-01T00:00:01.377+0000] GC(1) Pause Young (Normal) 90M->37M(99M) 1.7ms\n"
+        "[2024-01-01T00:00:02.931+0000] GC(2) Pause Young (Normal) 90M->37M(99M) 1.3ms\n";
+    json_t *window = window_of(log, 0, 4000, &(struct error){0});
+    const json_t *growth = json_object_get(window, "growth_bytes_per_second");
+    assert_true(json_is_real(growth) && json_real_value(growth) == 0);
+    json_decref(window);
+}
+
 static void a_window_holds_what_starts_in_it(void **state)
 {
     const char *log =
@@ -488,6 +500,7 @@ int main(void)
         cmocka_unit_test(settings_come_from_the_first_lines),
         cmocka_unit_test(a_programs_own_log_is_no_gc_log),
         cmocka_unit_test(a_growing_log_shows_a_cause_before_its_collection_ends),
+        cmocka_unit_test(a_flat_heap_does_not_grow),
         cmocka_unit_test(a_window_holds_what_starts_in_it),
         cmocka_unit_test(a_window_is_zero_only_if_the_log_says_so),
     };

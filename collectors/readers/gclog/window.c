@@ -14,6 +14,7 @@ struct window {
     json_t *pause_lines;
     double full_collections, stall_ns, allocated_bytes, allocation_ns;
     struct {
+        double first_bytes; /* taken off all, so that a flat heap has a slope of exactly 0 */
         double count, seconds, bytes, squares, products;
     } left; /* for the least-squares slope of what collections left in the heap */
 };
@@ -41,11 +42,13 @@ static void note_heap(struct window *window, const struct gclog_collection *coll
     if (collection->heap_after_bytes == GC_UNKNOWN || !holds(window, collection->start))
         return;
     double seconds = (double)(collection->start.epoch_ns - window->from_epoch_ns) / NS_PER_SECOND;
-    window->left.count++;
+    if (window->left.count++ == 0)
+        window->left.first_bytes = (double)collection->heap_after_bytes;
+    double bytes = (double)collection->heap_after_bytes - window->left.first_bytes;
     window->left.seconds += seconds;
-    window->left.bytes += (double)collection->heap_after_bytes;
+    window->left.bytes += bytes;
     window->left.squares += seconds * seconds;
-    window->left.products += seconds * (double)collection->heap_after_bytes;
+    window->left.products += seconds * bytes;
 }
 
 static void put_memory(const struct window *window, const struct gclog_facts *facts, json_t *object)
