@@ -44,3 +44,26 @@ char *reading_difference(const json_t *interval, reading_formatter *format)
                        by.low > 0 ? "+" : "", format(by.low).text, by.high > 0 ? "+" : "",
                        format(by.high).text);
 }
+
+const char *const reading_bill[] = {"cpu_seconds_per_operation",
+                                    "latency_p50_seconds",
+                                    "latency_p99_seconds",
+                                    "latency_p999_seconds",
+                                    "error_share",
+                                    "startup_seconds",
+                                    "warm_seconds",
+                                    "live_rss_bytes",
+                                    "peak_rss_bytes",
+                                    "requests_per_second",
+                                    NULL};
+
+const char *reading_bill_label(const char *name)
+{
+    return strcmp(name, reading_bill[0]) == 0 ? "CPU per request" : reading_kind_named(name)->label;
+}
+
+bool reading_has_bill(const json_t *comparison)
+{
+    return json_object_get(json_object_get(comparison, "readings"), "requests_per_second") &&
+           wording_has_interval(json_object_get(comparison, "overhead"));
+}

@@ -17,3 +17,8 @@ reading_formatter *reading_counter_format(const char *name);
 char *reading_figure(const json_t *interval, reading_formatter *format);
 /* With signs: "+74.4 ns [+19.2 ns, +130 ns]". The caller frees it. */
 char *reading_difference(const json_t *interval, reading_formatter *format);
+
+/* What a server's owner pays for: the names of readings, and then NULL. */
+extern const char *const reading_bill[];
+const char *reading_bill_label(const char *name);
+bool reading_has_bill(const json_t *comparison);

@@ -46,14 +46,28 @@ function costsOfProfiler(ofProfiler, settingOf) {
 }
 
 /**
+ * Its label comes second, because that may hold a whole command.
+ * @param {Entry} comparison
+ * @returns {Child[]}
+ */
+function loneAnswer(comparison) {
+  const { sentence, label, budgets = [], failure, bill } = comparison;
+  const [finding, ...ofBudgets] = budgets.length > 1 && !failure ? sentence.split("; ") : [sentence];
+  return [
+    lead(standing(comparison).tone, `${finding}.`),
+    html("p", { class: "quiet" }, label),
+    bullets(ofBudgets.map((/** @type {string} */ verdict) => [verdict])),
+    readingsTable(comparison, bill),
+    ...remarkParts(comparison),
+  ];
+}
+
+/**
  * @param {Entry[]} comparisons
  * @returns {Child[]}
  */
 function costsAnswer(comparisons) {
-  if (comparisons.length === 1) {
-    const [only] = comparisons;
-    return [lead(standing(only).tone, `${only.label}. ${only.sentence}.`), ...remarkParts(only)];
-  }
+  if (comparisons.length === 1) return loneAnswer(comparisons[0]);
   const overheads = comparisons.filter((one) => !one.versus);
   const settingOf = settingsThatDiffer(overheads);
   const profilers = [

@@ -171,16 +171,9 @@ function readingCell(reading, column, format) {
 function readingsTable(comparison, styles) {
   const { readings = {}, versus } = comparison;
   const sides = versus ? SIDES.map((side) => sideName(comparison, side)) : ["Baseline", "Profiled"];
-  const counters = Object.keys(readings)
-    .filter((name) => !styles.some(([known]) => known === name))
-    .map((name) => [
-      name,
-      name.replace("_per_operation", " per operation"),
-      name.includes("-clock_") ? "nanoseconds" : "count",
-    ]);
   return table(
     ["Reading", ...sides, "Difference"],
-    [...styles, ...counters]
+    styles
       .filter(([name]) => readings[name])
       .map(([name, label, format]) => [
         label.startsWith(" ") ? html("span", { class: "part" }, label.trim()) : label,
@@ -189,6 +182,22 @@ function readingsTable(comparison, styles) {
         ),
       ]),
   );
+}
+
+/**
+ * @param {Entry} comparison
+ * @param {string[][]} styles
+ * @returns {string[][]} those, and one for each reading that they lack
+ */
+function withCounters({ readings = {} }, styles) {
+  const counters = Object.keys(readings)
+    .filter((name) => !styles.some(([known]) => known === name))
+    .map((name) => [
+      name,
+      name.replace("_per_operation", " per operation"),
+      name.includes("-clock_") ? "nanoseconds" : "count",
+    ]);
+  return [...styles, ...counters];
 }
 
 /**
@@ -258,6 +267,7 @@ function comparisonParts(comparison, styles, isAnswered) {
   const latency = latencyParts(comparison);
   return [
     ...(isAnswered ? [] : [html("p", {}, `${comparison.sentence}.`), ...remarkParts(comparison)]),
+    !isAnswered && readingsTable(comparison, comparison.bill),
     failure?.command && html("pre", {}, `${failure.command}\n\n${failure.last_output ?? ""}`),
     budgetsTable(comparison),
     ...explanationParts(comparison),
@@ -265,7 +275,7 @@ function comparisonParts(comparison, styles, isAnswered) {
       ? chartsOf(comparison, latency.chart)
       : [missingChart("Pairs", "none was finished")]),
     latency.table,
-    !failure && readingsTable(comparison, styles),
+    !failure && readingsTable(comparison, withCounters(comparison, styles)),
     facts([
       ["Pairs", `${comparison.pairs}, in ${FORMATS.seconds(comparison.seconds)}`],
       ["Set aside", remarks.set_aside],

@@ -122,7 +122,7 @@ function pauseLayers({ timeline }, view, causes) {
     causes.indexOf(causeName(one)),
   ]);
   rows.push(["safepoint beyond its pause", stops, causes.length]);
-  rows.push(["allocation stall", timeline.worst_stall_seconds, causes.length + 1]);
+  rows.push(["a thread's wait for memory", timeline.worst_stall_seconds, causes.length + 1]);
   return rows.map(([name, column, style]) => ({
     name,
     shape: "dots",

@@ -49,6 +49,20 @@ static json_t *remarks_on(const json_t *comparison)
                      take_or_null(remarks_set_aside(comparison)));
 }
 
+static json_t *style_of(const struct reading_kind *kind, const char *label)
+{
+    return json_pack("[sss]", kind->name, label, reading_unit_names[kind->unit]);
+}
+
+static json_t *bill_of(const json_t *comparison)
+{
+    json_t *styles = json_array();
+    for (const char *const *name = reading_bill; *name && reading_has_bill(comparison); name++)
+        json_array_append_new(styles,
+                              style_of(reading_kind_named(*name), reading_bill_label(*name)));
+    return styles;
+}
+
 /* Only the first pair's launches have anything to draw. */
 static json_t *slim_comparison(const json_t *comparison)
 {
@@ -62,14 +76,14 @@ static json_t *slim_comparison(const json_t *comparison)
     json_object_del(slim, "set_aside_pair_records");
     json_object_update_new(
         slim,
-        json_pack("{so sO? sO? sb so so so so}", "clock_log_ratios", ratios, "baseline_detail",
+        json_pack("{so sO? sO? sb so so so so so}", "clock_log_ratios", ratios, "baseline_detail",
                   json_object_get(json_object_get(first, "baseline"), "detail"), "profiled_detail",
                   json_object_get(json_object_get(first, "profiled"), "detail"), "has_recording",
                   document_get_text(json_object_get(first, "profiled"), "recording") != NULL,
                   "label", document_take_text(wording_full_label(comparison)), "sentence",
                   document_take_text(wording_verdict(comparison)), "metric_name",
-                  document_text(wording_metric(comparison).text), "remarks",
-                  remarks_on(comparison)));
+                  document_text(wording_metric(comparison).text), "remarks", remarks_on(comparison),
+                  "bill", bill_of(comparison)));
     return slim;
 }
 
@@ -128,8 +142,7 @@ static json_t *data_of(const json_t *results, const json_t *history)
             json_array_append_new(compared, compare_runs(json_array_get(results, 0), result));
     }
     for (const struct reading_kind *kind = reading_kinds; kind->name; kind++)
-        json_array_append_new(
-            styles, json_pack("[sss]", kind->name, kind->label, reading_unit_names[kind->unit]));
+        json_array_append_new(styles, style_of(kind, kind->label));
     return json_pack("{so so so so so sO?}", "tally", document_take_text(checks_tally(checks)),
                      "checks", checks, "runs", runs, "compared", compared, "readings", styles,
                      "history", history);

@@ -53,32 +53,14 @@ static struct grid grid_of_readings(const json_t *comparison)
     return grid;
 }
 
-static bool has_bill(const json_t *comparison)
-{
-    return json_object_get(json_object_get(comparison, "readings"), "requests_per_second") &&
-           wording_has_interval(json_object_get(comparison, "overhead"));
-}
-
-/* What a server's owner pays for. */
 static void print_bill(const json_t *comparison, const char *indent, FILE *out)
 {
-    static const char *const lines[] = {"cpu_seconds_per_operation",
-                                        "latency_p50_seconds",
-                                        "latency_p99_seconds",
-                                        "latency_p999_seconds",
-                                        "error_share",
-                                        "startup_seconds",
-                                        "warm_seconds",
-                                        "live_rss_bytes",
-                                        "peak_rss_bytes",
-                                        "requests_per_second"};
     struct grid grid = grid_of_readings(comparison);
-    for (size_t i = 0; i < COUNT_OF(lines); i++) {
-        const struct reading_kind *kind = reading_kind_named(lines[i]);
-        const json_t *reading = json_object_get(json_object_get(comparison, "readings"), lines[i]);
+    for (const char *const *name = reading_bill; *name; name++) {
+        const json_t *reading = json_object_get(json_object_get(comparison, "readings"), *name);
         if (reading)
-            add_row(&grid, reading, i ? kind->label : "CPU per request",
-                    reading_format(kind->unit));
+            add_row(&grid, reading, reading_bill_label(*name),
+                    reading_format(reading_kind_named(*name)->unit));
     }
     grid_print(&grid, indent, out);
 }
@@ -264,7 +246,7 @@ void details_print_caveats(const json_t *comparison, bool in_full, const char *i
         return;
     }
     print_remark(indent, "running cost: ", remarks_running_cost(comparison), out);
-    if (has_bill(comparison))
+    if (reading_has_bill(comparison))
         print_bill(comparison, indent, out);
     else
         print_changes(comparison, indent, out);

@@ -32,6 +32,10 @@ edited() {
         .pair_records[0].profiled.detail.flame.nodes += ["0 3 libjvm.so.Compile::Compile"]]'
     edited wide run '.planned = 1 | .skipped = [] | .tests = [] | .comparisons |= [.[0] | unbudgeted |
         . + {overhead: {estimate: 0.8, low: -0.96, high: 72.68}, verdict: "inconclusive", stopped_by: "pairs"}]'
+    edited server run '.planned = 1 | .skipped = [] | .tests = [] | .comparisons |= [.[0] | unbudgeted |
+        .verdict = "slower" | .overhead = around(0.1; 0.01) | .readings = {
+            requests_per_second: {baseline: around(500; 1), profiled: around(500; 1), difference: around(0; 1)},
+            latency_p99_seconds: {baseline: around(0.002; 1e-4), profiled: around(0.003; 1e-4), difference: around(0.001; 1e-4)}}]'
     edited demo run '.skipped = [] | .tests = [] | .comparisons |= [.[0] | unbudgeted | del(.pair_records) |
         .workload = ("compute", "alloc-storm") | (["none", 0], ["jfr", 0.02]) as [$profiler, $cost] |
         . + {profiler: $profiler, name: "\($profiler) on \(.workload)", overhead: around($cost; 0.004),
@@ -96,12 +100,12 @@ fi
 cp stopped/report.html stopped.html
 mv demo.html demo-topology.html
 CHROMIUM=$CHROMIUM node "$root/tests/report/drive.mjs" demo-topology.html#comparison-2 \
-    {traded,wide,calibration,repeated,causes,trend,stopped}.html >pages.json 2>err
+    {traded,wide,calibration,repeated,causes,trend,stopped,server}.html >pages.json 2>err
 # page NAME FILTER
 page() {
     json "first(.[] | select(.path | startswith(\"$1\"))) | def says(\$text): .printed.text | contains(\$text); $2" pages.json
 }
-check "no page has an error or a hole" json 'map(.faults + .holes) | debug == [range(8) | []]' pages.json
+check "no page has an error or a hole" json 'map(.faults + .holes) | debug == [range(9) | []]' pages.json
 check "no cell is off a phone's screen or the paper" json 'map(.offPhone + .printed.cut) | debug | all(. == [])' pages.json
 check "the machine is last" json 'all(.sections[-1] == "Machine")' pages.json
 check "a matrix begins with what each profiler costs" page demo '.answer[:2] == [
@@ -111,7 +115,7 @@ check "a link opens its comparison" page demo '.open == ["comparison-2"]'
 check "a missing chart says why" page demo 'says("Flame graph: no chart, because the profiled side left no recording")'
 check "the topology has dark colours" page demo .darkensTopology
 check "one comparison begins with its verdict, and has its next step" page traded \
-    ".answer | (.[0] | contains(\"Slower: +2.00%\")) and any(startswith(\"Next: $next\"))"
+    ".answer | (.[0] | startswith(\"Slower: +2.00%\")) and any(startswith(\"Next: $next\"))"
 check "its page says how it was measured" page traded 'says("Running cost: +1.50%") and says("take turns") and
     says("passed the profiler") and says("bursts every 3.00 s") and says("only the running cost")'
 check "the keyboard reads the pairs that the estimate is made of" page traded '.secondPoint == "pair 2: +3.00%"'
@@ -122,6 +126,7 @@ check "a flame graph is one stop, with totals and whole names" page traded '.fla
     (["Thread.run", "Main$$Lambda.run", "Compile::Compile"] - .names == [])'
 check "readings have units, and no exponent" page traded 'says("93.2 ns [") and says("0.000000106 [") and
     says("0.00000448 [") and says("too few pairs")'
+check "a server's answer has its bill" page server '.answer | any(startswith("p99 latency") and contains("+1 ms ["))'
 check "the page too hides an estimate that says nothing" page wide 'says("too few pairs") and (says("+80") | not)'
 check "pairs that were not levelled say so" page wide 'says("before levelling")'
 check "a calibration begins with its failure, bias and reach" page calibration '(.answer |
