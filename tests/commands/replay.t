@@ -18,7 +18,7 @@ check "every recorded comparison is replayed" test "$(wc -l <out)" = "$(wc -l <"
 # Prints each field of the recorded line that the replayed one lacks or gives otherwise.
 # shellcheck disable=SC2016 # jq's variables
 differences='def clean: .commands |= map(gsub("\u0027"; "")) | .comparison |= del(.seconds, .index,
-        .forecast_seconds, .jdk_version, .placement, .fixed_cost_seconds,
+        .forecast_seconds, .jdk_version, .arms[].jdk_version, .placement, .fixed_cost_seconds,
         (.warnings[] | select(test("fixed cost"))));
     def same($a; $b): $a == $b or (($a | type) == "number" and ($b | type) == "number" and
         ($a - $b | fabs) <= 1e-12 + 1e-6 * ($a | fabs));

@@ -39,7 +39,7 @@ enum series {
     SERIES_CYCLES,
     SERIES_CYCLE_TIME,
     SERIES_PAUSED,                                        /* one for each cause */
-    SERIES_COLLECTIONS = SERIES_PAUSED + TIMELINE_CAUSES, /* likewise */
+    SERIES_COLLECTIONS = SERIES_PAUSED + TIMELINE_CAUSES, /* one for each cause */
     SERIES_COUNT = SERIES_COLLECTIONS + TIMELINE_CAUSES,
 };
 
