@@ -52,7 +52,8 @@ function costsOfProfiler(ofProfiler, settingOf) {
  */
 function loneAnswer(comparison) {
   const { sentence, label, budgets = [], failure, bill } = comparison;
-  const [finding, ...ofBudgets] = budgets.length > 1 && !failure ? sentence.split("; ") : [sentence];
+  const hasVerdicts = budgets.length > 1 && !failure;
+  const [finding, ...ofBudgets] = hasVerdicts ? sentence.split("; ") : [sentence];
   return [
     lead(standing(comparison).tone, `${finding}.`),
     html("p", { class: "quiet" }, label),
